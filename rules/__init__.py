@@ -1,0 +1,1 @@
+"""The rules that come with scanlint, one to a file."""
