@@ -1,0 +1,39 @@
+"""One file's way from source to diagnostics: interpret it, then let the rules judge its events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from scanlint.analysis.judge import judge
+from scanlint.analysis.rules import installed_rules
+from scanlint.analysis.trace import Trace, trace
+from scanlint.api import Program, Rule
+from scanlint.diagnostics import Diagnostic, FileResult
+from scanlint.merge import merge
+from scanlint.source.file import Source
+from scanlint.source.project import Project
+
+__all__ = ["Trace", "analyse", "lint_paths", "lint_text", "trace", "trace_text"]
+
+
+def analyse(
+    source: Source, project: Project, rules: Sequence[Rule], targets: Iterable[str] = ()
+) -> FileResult:
+    """Raises `SourceError` if the file itself cannot be parsed. An import that cannot is merely unknown."""
+    return judge(trace(source, project, frozenset(targets)), rules)
+
+
+def lint_paths(paths: Iterable[str | Path], targets: Sequence[str] = ()) -> list[Diagnostic]:
+    """Lint files with every installed rule, and without settings, suppressions or cache."""
+    project = Project()
+    rules = installed_rules().rules
+    return merge([analyse(project.source(str(path)), project, rules, targets) for path in paths])
+
+
+def lint_text(text: str, targets: Sequence[str] = ()) -> list[Diagnostic]:
+    return merge([analyse(Source.from_text(text), Project(), installed_rules().rules, targets)])
+
+
+def trace_text(text: str, targets: Sequence[str] = ()) -> Program:
+    return trace(Source.from_text(text), Project(), frozenset(targets)).program

@@ -1,0 +1,51 @@
+"""Declaring a rule."""
+
+from __future__ import annotations
+
+import inspect
+import typing
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+from scanlint.api.findings import Finding
+from scanlint.api.program import Program
+from scanlint.diagnostics import Severity
+from scanlint.events.base import Event
+
+__all__ = ["Rule", "rule"]
+
+Check = Callable[..., Iterable[Finding]]
+
+
+class Rule:
+    def __init__(self, name: str, check: Check, severity: Severity, symptoms: tuple[str, ...]) -> None:
+        self.name = name
+        self.check = check
+        self.severity = severity
+        self.symptoms = symptoms
+        self.documentation = inspect.cleandoc(check.__doc__ or "")
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.documentation.partition("\n\n")[0].split())
+
+    @cached_property
+    def subscription(self) -> Any:
+        """The event class, or union of classes, that the first parameter is annotated with."""
+        return typing.get_type_hints(self.check)[self.check.__code__.co_varnames[0]]
+
+    def judge(self, event: Event, program: Program) -> Iterable[Finding]:
+        return self.check(event, program) if self.check.__code__.co_argcount > 1 else self.check(event)
+
+
+def rule(
+    name: str, *, severity: Severity = Severity.ERROR, symptoms: tuple[str, ...] = ()
+) -> Callable[[Check], Rule]:
+    """Turn `check(event)` or `check(event, program)`, which yields findings, into a rule.
+
+    The annotation of `event` picks what it is called with. The docstring is the rule's documentation: a
+    one-sentence summary, more paragraphs, then indented programs under `Bad:` and `Good:`. `symptoms` are
+    fixed parts of the framework's own error messages, by which `--explain` finds the rule.
+    """
+    return lambda check: Rule(name, check, severity, symptoms)

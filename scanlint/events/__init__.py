@@ -1,0 +1,1 @@
+"""Typed facts that the interpreter and the models record, and that rules judge."""

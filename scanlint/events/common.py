@@ -1,0 +1,34 @@
+"""Events of Python itself, and of any op."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from scanlint.events.base import Event
+
+if TYPE_CHECKING:
+    from scanlint.source.site import Site
+    from scanlint.tensors import Conflict, Tensor
+    from scanlint.values import Value
+
+
+@dataclass(eq=False)
+class UnboundLocalRead(Event):
+    """A function read a name before assigning it. Analysis goes on with the outer value that was meant."""
+
+    name: str
+    outer: Value
+
+
+@dataclass(eq=False)
+class OpRefused(Event):
+    framework: str
+    op: str
+    conflict: Conflict
+    # The op's expression. It differs from `site` when fed sizes exposed the conflict: that is then the run.
+    at: Site
+    # By parameter name, before conversion.
+    arguments: dict[str, Value]
+    operands: tuple[Tensor, ...]
+    result: Tensor

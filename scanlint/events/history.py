@@ -1,0 +1,1 @@
+"""Events of names and call forms that only some releases have."""

@@ -1,0 +1,1 @@
+"""Events of symbolic tensors treated as plain Python or NumPy values."""

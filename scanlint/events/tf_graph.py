@@ -1,0 +1,1 @@
+"""Events of TensorFlow's variables, graphs and sessions."""

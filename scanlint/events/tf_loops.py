@@ -1,0 +1,1 @@
+"""Events of TensorFlow's loops, conditionals, arrays and cells."""

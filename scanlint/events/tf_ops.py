@@ -1,0 +1,1 @@
+"""Events of TensorFlow's tensor ops."""

@@ -1,0 +1,1 @@
+"""Events of Theano's loops, functions and gradients."""

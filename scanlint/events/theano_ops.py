@@ -1,0 +1,1 @@
+"""Events of Theano's tensor ops."""

@@ -1,0 +1,1 @@
+"""What NumPy, Theano and TensorFlow do with abstract values."""

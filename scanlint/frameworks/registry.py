@@ -1,0 +1,28 @@
+"""Loads a framework's models when a script first imports it. Every module in its folder is picked up."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from functools import cache, partial
+
+from scanlint.values.models import LIBRARY, Model
+
+FRAMEWORKS = ("theano", "tensorflow")
+PACKAGES = ("numpy", *FRAMEWORKS)
+
+
+@cache
+def load(name: str) -> None:
+    package = importlib.import_module(f"{__package__}.{name}")
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
+
+
+def all_models() -> dict[str, Model]:
+    for name in PACKAGES:
+        load(name)
+    return {name: model for name, model in LIBRARY.models.items() if name.partition(".")[0] in PACKAGES}
+
+
+LIBRARY.loaders.update({name: partial(load, name) for name in PACKAGES})

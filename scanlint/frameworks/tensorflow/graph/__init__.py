@@ -1,0 +1,1 @@
+"""TensorFlow's graphs, variables, sessions and training."""

@@ -1,0 +1,1 @@
+"""TensorFlow's loops, conditionals and tensor arrays."""

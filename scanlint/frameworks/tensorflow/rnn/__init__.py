@@ -1,0 +1,1 @@
+"""TensorFlow's recurrent cells and what runs them."""

@@ -1,0 +1,1 @@
+"""Theano's loops, compiled functions, gradients and random streams."""

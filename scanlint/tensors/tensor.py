@@ -1,0 +1,110 @@
+"""The abstract tensor: a NumPy array or a node of a framework's graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+from scanlint.tensors.shape import Shape, describe_shape, join_shapes
+from scanlint.values import UNKNOWN, Context, Value
+
+if TYPE_CHECKING:
+    from scanlint.source.site import Site
+    from scanlint.tensors.replay import Replay
+
+Self = TypeVar("Self", bound="Tensor")
+
+RANK_NAMES = ("scalar", "vector", "matrix")
+
+
+class Tensor(Value):
+    """Each framework subclasses this once for ordinary tensors, and that again for special ones.
+
+    An op sets `dtype`, `shape` and perhaps `contents`. `stamp` then adds how the tensor came to be.
+    """
+
+    framework: ClassVar[str]
+
+    # The entries of an integer scalar or short vector, such as a shape, as far as they are known.
+    contents: Shape | None = None
+    # The canonical name of the op that made it; empty until it is stamped.
+    op: str = ""
+    site: Site | None = None
+    # What the op was called with, by parameter name and before conversion; "*" holds any further ones.
+    arguments: dict[str, Value] = {}  # noqa: RUF012 (replaced, never changed)
+    # What it surely depends on.
+    inputs: tuple[Tensor, ...] = ()
+    # Whether it may depend on more than `inputs`.
+    partial: bool = False
+    # Whether it stands for some tensor that is not identified, and may be any other one.
+    opaque: bool = False
+    # For a tensor that stands for one of two after a branch: those two.
+    alternatives: tuple[Tensor, ...] = ()
+    # Works it out again from inputs of which more is known.
+    recipe: Callable[[Replay], Tensor] | None = None
+    # The first and the latest name, attribute or item that it was assigned to.
+    binding: Site | None = None
+    last_binding: Site | None = None
+
+    def __init__(self, dtype: str | None, shape: Shape | None, contents: Shape | None = None) -> None:
+        # A NumPy-style name, Theano's "floatX" while that is not set, or None.
+        self.dtype = dtype
+        self.shape = shape
+        if contents is not None:
+            self.contents = contents
+
+    def __repr__(self) -> str:
+        return f"<{self.framework} {self.describe()}>"
+
+    @classmethod
+    def plain(cls) -> type[Tensor]:
+        """The framework's class for ordinary tensors."""
+        return next(kind for kind in cls.__mro__ if "framework" in vars(kind))
+
+    @classmethod
+    def convert(cls: type[Self], context: Context, value: Value) -> Self:
+        """What the framework makes of an operand that is not one of its tensors. It may raise a `Conflict`."""
+        return cls.unknown()
+
+    @classmethod
+    def unknown(cls: type[Self]) -> Self:
+        tensor = cls(None, None)
+        tensor.op = "unknown"
+        tensor.partial = tensor.opaque = True
+        return tensor
+
+    def created(self, context: Context) -> None:
+        """Called once it is stamped, for the framework to note the graph or loop that it belongs to."""
+
+    @property
+    def rank(self) -> int | None:
+        return None if self.shape is None else len(self.shape)
+
+    @property
+    def label(self) -> str:
+        """How a message names it."""
+        site = self.binding or self.site
+        text = site.text if site is not None else ""
+        return f"`{text}`" if 0 < len(text) <= 40 and "\n" not in text else "the value"
+
+    def describe(self) -> str:
+        """Such as `float32 matrix (?, 3)`."""
+        rank = self.rank
+        noun = RANK_NAMES[rank] if rank is not None and rank < len(RANK_NAMES) else "tensor"
+        return " ".join(filter(None, (self.dtype, noun, rank and describe_shape(self.shape))))
+
+    def join(self, other: Value) -> Value:
+        if not isinstance(other, Tensor) or other.framework != self.framework:
+            return UNKNOWN
+        joined = self.plain().unknown()
+        joined.dtype = self.dtype if self.dtype == other.dtype else None
+        joined.shape = join_shapes(self.shape, other.shape)
+        joined.contents = join_shapes(self.contents, other.contents)
+        joined.site = self.site
+        joined.alternatives = (self, other)
+        return joined
+
+    def assigned(self, target: Site) -> None:
+        self.last_binding = target
+        if self.binding is None:
+            self.binding = target

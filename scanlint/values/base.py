@@ -1,0 +1,108 @@
+"""The base class of abstract values, and the immutable ones."""
+
+from __future__ import annotations
+
+from types import EllipsisType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scanlint.source.site import Site
+    from scanlint.values.context import Context
+
+Scalar = int | float | str | bool | EllipsisType | None
+
+
+class Value:
+    """What is known of a Python object.
+
+    A library object is a subclass that sets `type_names`. Its methods, properties and operators are the
+    models registered as `<type name>.<member>`, such as `tensorflow.Tensor.__add__`.
+    """
+
+    __slots__ = ()
+
+    # The canonical names of its class and of that class's bases, most specific first.
+    type_names: tuple[str, ...] = ()
+    # Of two operands, the one with the higher priority handles the operator.
+    priority: int = 0
+
+    def join(self, other: Value) -> Value:
+        """What is true of both. Called only with another value than itself."""
+        return UNKNOWN
+
+    def assigned(self, target: Site) -> None:
+        """A library object was bound to a name, an attribute or an item."""
+
+    def discarded(self, context: Context) -> None:
+        """A library object was the value of an expression statement."""
+
+    def escaped(self, context: Context) -> None:
+        """A library object was handed to code that is not modelled."""
+
+
+class Unknown(Value):
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "INSPECTED" if self is INSPECTED else "UNKNOWN"
+
+    def join(self, other: Value) -> Value:
+        return self
+
+
+UNKNOWN = Unknown()
+# An unknown that may encode a fact about a library or its objects, such as a rank or a version. A branch
+# on it may be the very guard that makes its body right, so nothing in that branch is reported.
+INSPECTED = Unknown()
+
+
+class Const(Value):
+    __slots__ = ("origin", "value")
+
+    def __init__(self, value: Scalar, origin: Site | None = None) -> None:
+        self.value = value
+        self.origin = origin
+
+    def __repr__(self) -> str:
+        return f"Const({self.value!r})"
+
+    def join(self, other: Value) -> Value:
+        same = type(other) is Const and type(other.value) is type(self.value) and other.value == self.value
+        return self if same else UNKNOWN
+
+
+NONE = Const(None)
+TRUE = Const(True)
+FALSE = Const(False)
+
+
+class SliceValue(Value):
+    __slots__ = ("start", "step", "stop")
+
+    def __init__(self, start: Value, stop: Value, step: Value) -> None:
+        self.start = start
+        self.stop = stop
+        self.step = step
+
+
+class External(Value):
+    """A module, class or function from outside the project. Builtins are `builtins.<name>`."""
+
+    __slots__ = ("name", "written")
+
+    def __init__(self, name: str, written: str = "") -> None:
+        # With aliases resolved: `tensorflow.compat.v1.sub` is `tensorflow.subtract`.
+        self.name = name
+        self.written = written or name
+
+    def __repr__(self) -> str:
+        return f"External({self.name})"
+
+    def join(self, other: Value) -> Value:
+        return self if type(other) is External and other.name == self.name else UNKNOWN
+
+
+def join(first: Value, second: Value) -> Value:
+    if first is second:
+        return first
+    return second if second is INSPECTED else first.join(second)

@@ -1,0 +1,177 @@
+"""Lists, tuples, named tuples, sets and dicts."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+from scanlint.values.base import UNKNOWN, Const, External, Unknown, Value, join
+from scanlint.values.heap import ABSENT, Store, clock
+
+if TYPE_CHECKING:
+    from scanlint.source.site import Site
+
+# A longer sequence is summarised by one element.
+MAX_ITEMS = 512
+# Containers can hold themselves.
+MAX_JOIN_DEPTH = 4
+
+Kind = Literal["list", "tuple", "set"]
+
+
+class RecordType(Value):
+    """A named tuple class. `methods` is the project's subclass of it, if there is one."""
+
+    __slots__ = ("fields", "methods", "name")
+
+    def __init__(self, name: str, fields: tuple[str, ...], methods: Value | None = None) -> None:
+        self.name = name
+        self.fields = fields
+        self.methods = methods
+
+
+class Sequence(Store):
+    """Its one slot holds the items, or, when their number is unknown, a value true of each."""
+
+    __slots__ = ("aliases", "kind", "origin", "record")
+
+    def __init__(
+        self,
+        kind: Kind,
+        content: tuple[Value, ...] | Value,
+        origin: Site | None = None,
+        record: RecordType | None = None,
+    ) -> None:
+        self.slots = {0: content}
+        self.born = clock()
+        self.kind = kind
+        self.origin = origin
+        self.record = record
+        # The lists that this one stands for after a branch; changing it may change them.
+        self.aliases: tuple[Value, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"{self.kind}({self.slots[0]!r})"
+
+    @property
+    def items(self) -> tuple[Value, ...] | None:
+        content = self.slots[0]
+        return content if type(content) is tuple else None
+
+    @property
+    def element(self) -> Value:
+        return summary(self.slots[0])
+
+    def rebuilt(self, items: Iterable[Value]) -> Sequence:
+        """The same type of sequence with other items."""
+        return Sequence(self.kind, tuple(items), record=self.record)
+
+    def join(self, other: Value, depth: int = 0) -> Value:
+        if type(other) is not Sequence or other.kind != self.kind or other.record is not self.record:
+            return UNKNOWN
+        joined = Sequence(self.kind, _join_content(self.slots[0], other.slots[0], depth), record=self.record)
+        if self.kind != "tuple":
+            joined.aliases = (self, other)
+        return joined
+
+    def merge(self, key: Hashable, first: Any, second: Any) -> Any:
+        return _join_content(first, second, 0)
+
+
+def summary(content: tuple[Value, ...] | Value) -> Value:
+    if not isinstance(content, tuple):
+        return content
+    element = content[0] if content else UNKNOWN
+    for item in content[1:]:
+        element = _join_nested(element, item, 1)
+    return element
+
+
+def _join_nested(first: Value, second: Value, depth: int) -> Value:
+    if first is second or not isinstance(first, (Sequence, Mapping)):
+        return join(first, second)
+    return first.join(second, depth + 1) if depth < MAX_JOIN_DEPTH else UNKNOWN
+
+
+def _join_content(first: Any, second: Any, depth: int) -> tuple[Value, ...] | Value:
+    if type(first) is tuple and type(second) is tuple and len(first) == len(second):
+        return tuple(_join_nested(a, b, depth) for a, b in zip(first, second, strict=True))
+    sides = [side if type(side) is tuple else (side,) for side in (first, second)]
+    return summary(sides[0] + sides[1]) if depth < MAX_JOIN_DEPTH else UNKNOWN
+
+
+# The slot that marks a dict as having entries that are not known.
+OPEN = object()
+# The value of an entry that only some paths have.
+PERHAPS = Unknown()
+
+
+def key_of(key: Value) -> Hashable | None:
+    """What a value hashes as in a dict, or None when that is not known."""
+    if isinstance(key, Const):
+        return ("const", key.value)
+    if isinstance(key, External):
+        return key.name
+    if isinstance(key, Sequence):
+        parts = None if key.items is None or key.kind != "tuple" else tuple(map(key_of, key.items))
+        return None if parts is None or None in parts else parts
+    return None if isinstance(key, Unknown) else key
+
+
+class Mapping(Store):
+    """A dict. Each slot maps `key_of(key)` to the pair of key and value."""
+
+    __slots__ = ("aliases", "has_default", "origin")
+
+    def __init__(
+        self, pairs: Iterable[tuple[Value, Value]] = (), complete: bool = True, origin: Site | None = None
+    ) -> None:
+        slots: dict[Hashable, Any] = {} if complete else {OPEN: True}
+        for pair in pairs:
+            hashed = key_of(pair[0])
+            if hashed is None:
+                slots[OPEN] = True
+            else:
+                slots[hashed] = pair
+        super().__init__(slots)
+        self.origin = origin
+        self.aliases: tuple[Value, ...] = ()
+        # A `defaultdict`: reading a missing key adds it.
+        self.has_default = False
+
+    @property
+    def pairs(self) -> list[tuple[Value, Value]]:
+        """The entries that it surely has."""
+        return [pair for key, pair in self.slots.items() if key is not OPEN and pair[1] is not PERHAPS]
+
+    @property
+    def complete(self) -> bool:
+        """Whether it surely has no other entries than `pairs`."""
+        return OPEN not in self.slots and all(pair[1] is not PERHAPS for pair in self.slots.values())
+
+    def get(self, key: Value | str) -> Value | None:
+        """The entry, an unknown if there may be one, or None if there surely is none."""
+        hashed = ("const", key) if isinstance(key, str) else key_of(key)
+        pair: tuple[Value, Value] | None = self.slots.get(hashed)
+        if pair is not None:
+            return UNKNOWN if pair[1] is PERHAPS else pair[1]
+        return UNKNOWN if OPEN in self.slots or (hashed is None and self.slots) else None
+
+    def join(self, other: Value, depth: int = 0) -> Value:
+        if type(other) is not Mapping:
+            return UNKNOWN
+        joined = Mapping()
+        joined.aliases = (self, other)
+        joined.has_default = self.has_default or other.has_default
+        for key in self.slots | other.slots:
+            joined.slots[key] = self.merge(
+                key, self.slots.get(key, ABSENT), other.slots.get(key, ABSENT), depth
+            )
+        return joined
+
+    def merge(self, key: Hashable, first: Any, second: Any, depth: int = 0) -> Any:
+        if key is OPEN:
+            return True
+        if first is ABSENT or second is ABSENT or first[1] is PERHAPS or second[1] is PERHAPS:
+            return ((second if first is ABSENT else first)[0], PERHAPS)
+        return (first[0], _join_nested(first[1], second[1], depth))

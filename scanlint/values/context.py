@@ -1,0 +1,109 @@
+"""What a model may ask of the interpreter."""
+
+from __future__ import annotations
+
+from collections import abc
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from scanlint.events.base import Event
+    from scanlint.source.site import Site
+    from scanlint.values.base import Value
+    from scanlint.values.heap import Heap
+
+State = TypeVar("State")
+
+
+class Callee(NamedTuple):
+    """A project function as its caller sees it: without `self` and what `partial` has bound."""
+
+    definition: Site
+    # The positional parameters; each site's text is the name.
+    parameters: tuple[Site, ...]
+    required: int
+    variadic: bool
+    # The parameter names that its body reads.
+    reads: frozenset[str]
+
+    def accepts(self, count: int) -> bool:
+        return self.required <= count and (self.variadic or count <= len(self.parameters))
+
+
+class Traced(NamedTuple):
+    value: Value
+    # The expression of each `return` that was reached; empty unless a project function was called.
+    returns: tuple[Site, ...]
+
+
+class Context(Protocol):
+    heap: Heap
+
+    @property
+    def site(self) -> Site:
+        """The expression or statement being evaluated."""
+
+    @property
+    def conditions(self) -> tuple[int, ...]:
+        """One number for each unknown condition that the current path rests on, outermost first."""
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the current path may be impossible. Its events are kept, but no rule is run on them."""
+
+    @property
+    def caught(self) -> frozenset[str]:
+        """See `Event.caught`."""
+
+    @property
+    def whole_program(self) -> bool:
+        """True from a script's top level. False in a function whose callers, and so the state they left, are unseen."""
+
+    @property
+    def unseen_calls(self) -> int:
+        """Grows whenever unmodelled code runs that might use a library in any way."""
+
+    @property
+    def classic_division(self) -> bool | None:
+        """Whether `/` in the current file floors integers; None if the file could be either Python."""
+
+    def state(self, kind: type[State]) -> State:
+        """This analysis's one instance of `kind`. What changes in it must be kept in `Cell`s."""
+
+    def emit(self, event: Event) -> None:
+        """Record an event, giving it the current site and circumstances."""
+
+    def call(
+        self, function: Value, arguments: abc.Sequence[Value] = (), keywords: dict[str, Value] | None = None
+    ) -> Value:
+        """Call anything. With arguments that do not fit, the result is unknown.
+
+        It raises, for the interpreter to catch, if the function surely does: release with `finally`.
+        """
+
+    def trace(self, function: Value, arguments: abc.Sequence[Value]) -> Traced:
+        """As `call`, and say where it returned."""
+
+    def callee(self, function: Value) -> Callee | None:
+        """The signature of a project function, method, lambda or partial."""
+
+    def attribute(self, owner: Value, name: str) -> Value: ...
+
+    def set_attribute(self, owner: Value, name: str, value: Value) -> None: ...
+
+    def defines(self, owner: Value, name: str) -> bool | None:
+        """Whether a project object has this attribute from the project's own code."""
+
+    def is_instance(self, value: Value, type_name: str) -> bool | None:
+        """`isinstance` against a library class by canonical name; project subclasses count."""
+
+    def iterate(self, iterable: Value) -> tuple[Value, ...] | None:
+        """All the items of anything iterable, if they are known."""
+
+    def branch(self, *paths: abc.Callable[[], Value]) -> Value:
+        """Run each path from the present state, as under an unknown condition, and join the outcomes."""
+
+    def forget(self, *values: Value) -> None:
+        """Treat the values as handed to unmodelled code."""
+
+    def spell(self, value: Value) -> str | None:
+        """An expression that gives this very value at the current site, such as `out` or `self.final[1]`."""

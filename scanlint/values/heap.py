@@ -1,0 +1,120 @@
+"""Mutable state that can be undone, so that both sides of a branch run from the same start."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from itertools import count
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from scanlint.values.base import Value, join
+
+if TYPE_CHECKING:
+    from scanlint.values.context import Context
+
+T = TypeVar("T")
+
+ABSENT: Any = object()
+# Only the order of its ticks is used, so earlier work in the process changes no result.
+clock = count(1).__next__
+
+
+class Store(Value):
+    """A value with slots, which are written only through `Heap.write`."""
+
+    __slots__ = ("born", "slots")
+
+    def __init__(self, slots: dict[Any, Any]) -> None:
+        self.slots = slots
+        self.born = clock()
+
+    def merge(self, key: Hashable, first: Any, second: Any) -> Any:
+        """The slot after two paths meet. Either side may be `ABSENT`, but not both."""
+        return join(first, second)
+
+
+class Cell(Store, Generic[T]):
+    """One piece of a library's state. It reads as None where paths left it different, unless `combine` knows better."""
+
+    __slots__ = ("combine",)
+
+    def __init__(self, initial: T | None, combine: Callable[[T, T], T | None] | None = None) -> None:
+        self.slots = {0: initial}
+        self.born = 0
+        self.combine = combine
+
+    def get(self) -> T | None:
+        content: T | None = self.slots[0]
+        return content
+
+    def set(self, context: Context, content: T | None) -> None:
+        context.heap.write(self, 0, content)
+
+    def merge(self, key: Hashable, first: Any, second: Any) -> Any:
+        if first == second:
+            return first
+        if first is None or second is None or self.combine is None:
+            return None
+        return self.combine(first, second)
+
+
+class Mark(NamedTuple):
+    length: int
+    time: int
+
+
+class Changes(NamedTuple):
+    """What one path wrote since a mark."""
+
+    slots: dict[tuple[Store, Hashable], Any]
+    time: int
+
+
+class Heap:
+    def __init__(self) -> None:
+        self.trail: list[tuple[Store, Hashable, Any]] = []
+
+    def write(self, store: Store, key: Hashable, content: Any) -> None:
+        slots = store.slots
+        self.trail.append((store, key, slots.get(key, ABSENT)))
+        if content is ABSENT:
+            slots.pop(key, None)
+        else:
+            slots[key] = content
+
+    def mark(self) -> Mark:
+        return Mark(len(self.trail), clock())
+
+    def changes(self, mark: Mark) -> Changes:
+        written = self.trail[mark.length :]
+        return Changes({(store, key): store.slots.get(key, ABSENT) for store, key, _ in written}, clock())
+
+    def undo(self, mark: Mark) -> None:
+        trail = self.trail
+        while len(trail) > mark.length:
+            store, key, content = trail.pop()
+            if content is ABSENT:
+                store.slots.pop(key, None)
+            else:
+                store.slots[key] = content
+
+    def meet(self, paths: list[Changes], forked: Mark | None = None) -> None:
+        """Write what is true on all the paths. The heap must stand at the mark that they started from.
+
+        With `forked`, each path ran alone from that mark, so it shares no newer object with the others.
+        """
+        merged: dict[tuple[Store, Hashable], Any] = {}
+        for path in paths:
+            for place, content in path.slots.items():
+                if place in merged:
+                    continue
+                store, key = place
+                if forked is None or store.born < forked.time:
+                    before = store.slots.get(key, ABSENT)
+                    for other in paths:
+                        if other is not path and other.time > store.born:
+                            theirs = other.slots.get(place, before)
+                            if theirs is not content:
+                                content = store.merge(key, content, theirs)
+                merged[place] = content
+        for (store, key), content in merged.items():
+            self.write(store, key, content)

@@ -1,0 +1,145 @@
+"""The table of models: Python functions that stand in for a library's functions, methods and properties."""
+
+from __future__ import annotations
+
+import inspect
+from collections import abc
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from scanlint.values.base import UNKNOWN, External, Value
+from scanlint.values.context import Context
+from scanlint.values.plain import Plain, lift
+
+Implementation = TypeVar("Implementation", bound=abc.Callable[..., Plain])
+Keywords = dict[str, Value]
+# Sees a call before its model does. A result other than None replaces the call.
+Interceptor = abc.Callable[[Context, External, abc.Sequence[Value], Keywords], Value | None]
+Watcher = abc.Callable[[Context, External], None]
+
+# What an operator's model returns to let the other operand try.
+NOT_IMPLEMENTED = External("builtins.NotImplemented")
+
+
+class Signature(NamedTuple):
+    takes_context: bool
+    positional: tuple[str, ...]
+    # By parameter name; "*" is that of `*args`.
+    annotations: dict[str, str]
+    required: tuple[str, ...]
+    any_keyword: bool
+
+
+class Model:
+    """A first parameter annotated `Context` gets the interpreter; the rest are the library's own parameters."""
+
+    def __init__(self, name: str, function: abc.Callable[..., Plain], is_property: bool = False) -> None:
+        self.name = name
+        self.function = function
+        self.is_property = is_property
+
+    @cached_property
+    def signature(self) -> Signature:
+        parameters = list(inspect.signature(self.function).parameters.values())
+        takes_context = bool(parameters) and parameters[0].annotation in ("Context", Context)
+        del parameters[:takes_context]
+        named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        annotations = {p.name: str(p.annotation) for p in named}
+        annotations |= {"*": str(p.annotation) for p in parameters if p.kind is p.VAR_POSITIONAL}
+        return Signature(
+            takes_context,
+            tuple(p.name for p in named if p.kind is not p.KEYWORD_ONLY),
+            annotations,
+            tuple(p.name for p in named if p.default is p.empty),
+            any(p.kind is p.VAR_KEYWORD for p in parameters),
+        )
+
+    def fits(self, count: int, keywords: Keywords) -> bool:
+        _, positional, annotations, required, any_keyword = self.signature
+        if count > len(positional) and "*" not in annotations:
+            return False
+        given = positional[:count]
+        for name in keywords:
+            if name in given or not (any_keyword or name in annotations):
+                return False
+        return all(name in given or name in keywords for name in required)
+
+    def run(self, context: Context, arguments: abc.Sequence[Any], keywords: dict[str, Any]) -> Plain:
+        if self.signature.takes_context:
+            return self.function(context, *arguments, **keywords)
+        return self.function(*arguments, **keywords)
+
+    def invoke(self, context: Context, arguments: abc.Sequence[Value], keywords: Keywords) -> Value | None:
+        """The result, or None when the arguments do not fit."""
+        if not self.fits(len(arguments), keywords):
+            return None
+        result = self.run(context, arguments, keywords)
+        return result if isinstance(result, Value) else lift(result, context.site)
+
+
+class Library:
+    """Everything that models have registered, by canonical dotted name."""
+
+    def __init__(self) -> None:
+        self.models: dict[str, Model] = {}
+        self.aliases: dict[str, str] = {}
+        self.constants: dict[str, Value] = {}
+        self.interceptors: dict[str, list[Interceptor]] = {}
+        self.watchers: dict[str, Watcher] = {}
+        self.harmless: set[str] = set()
+        # For each modelled top-level package, what imports its models when a script first needs them.
+        self.loaders: dict[str, abc.Callable[[], None]] = {}
+
+    def add(self, model: Model) -> None:
+        if self.models.setdefault(model.name, model) is not model:
+            raise ValueError(f"{model.name} is modelled twice")
+
+    def is_harmless(self, name: str) -> bool:
+        while name and name not in self.harmless:
+            name = name.rpartition(".")[0]
+        return bool(name)
+
+
+LIBRARY = Library()
+
+
+def model(*names: str, is_property: bool = False) -> abc.Callable[[Implementation], Implementation]:
+    """Register a function, a method (`Type.name`, which gets the object first) or a property.
+
+    Arguments arrive as they are, and plain results are lifted. A property of a module takes no argument.
+    Special members: `Type.__getattr__(self, name)` and `Type.__setattr__(self, name, value)` work as in
+    Python; `Type.__iter__` returns a `Sequence`; `Type.__enter__` and `Type.__exit__` take only the object.
+    `module.__setattr__(name, value)` sees assignments to attributes of a module.
+    """
+
+    def register(function: Implementation) -> Implementation:
+        for name in names:
+            LIBRARY.add(Model(name, function, is_property))
+        return function
+
+    return register
+
+
+def alias(canonical: str, *others: str) -> None:
+    """Other names for a module, class or function. Each must be spelt from its parent's canonical name."""
+    LIBRARY.aliases.update(dict.fromkeys(others, canonical))
+
+
+def constant(name: str, value: Plain = UNKNOWN) -> None:
+    LIBRARY.constants[name] = lift(value)
+
+
+def harmless(*prefixes: str) -> None:
+    """Unmodelled calls under these names change neither their arguments nor any library's state."""
+    LIBRARY.harmless.update(prefixes)
+
+
+def intercept(interceptor: Interceptor, *names: str) -> None:
+    """See each call of these canonical names, or of anything in these top-level packages."""
+    for name in names:
+        LIBRARY.interceptors.setdefault(name, []).append(interceptor)
+
+
+def watch(watcher: Watcher, *names: str) -> None:
+    """See each mention or import of these names, spelt from the parent's canonical name, and of `Type.member`."""
+    LIBRARY.watchers.update(dict.fromkeys(names, watcher))
