@@ -1,0 +1,1 @@
+"""The planted-fault benchmark: working programs, one-edit faults, and how many of them scanlint finds."""
