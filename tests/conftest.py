@@ -5,3 +5,5 @@ def pytest_addoption(parser):
     parser.addoption(
         "--update-fixed", action="store_true", help="rewrite fixtures/fixed/ for the selected tests"
     )
+    parser.addoption("--op-samples", type=int, default=30, help="programs for each row of the op tables")
+    parser.addoption("--op-seed", default="0", help="seed of those programs")

@@ -71,6 +71,13 @@ class TensorFlow:
             return session.run(tensors, dict(feeds))
 
 
+def measure(array):
+    facts = {"shape": [int(size) for size in array.shape]}
+    if array.ndim <= 1 and array.dtype.kind in "iuf":
+        facts["entries"] = array.ravel().tolist()
+    return facts
+
+
 def describe(library, value, tensors):
     """Facts about `value`. Each tensor in it joins `tensors`, with the facts that its shape will go in."""
     if library.is_tensor(value):
@@ -78,7 +85,7 @@ def describe(library, value, tensors):
         tensors.append((value, facts))
         return facts
     if isinstance(value, (np.ndarray, np.generic)):
-        return {"kind": "array", "dtype": value.dtype.name, "rank": value.ndim, "shape": list(value.shape)}
+        return dict(measure(value), kind="array", dtype=value.dtype.name, rank=value.ndim)
     if isinstance(value, (list, tuple)):
         return {"kind": "sequence", "items": [describe(library, item, tensors) for item in value]}
     if value is None or isinstance(value, (str, float, numbers.Integral)):
@@ -100,11 +107,11 @@ def observe(library, sample):
         finally:
             for name in set(sample["results"]) & set(names):
                 seen["results"][name] = describe(library, names[name], tensors)
-        if tensors and sample["evaluate"]:
+        if tensors:
             feeds = [(names[name], feed_value(feed)) for name, feed in sample["feeds"].items()]
             values = library.evaluate([tensor for tensor, _ in tensors], feeds)
             for index, (_, facts) in enumerate(tensors):
-                facts["shape"] = [int(size) for size in np.shape(values[index])]
+                facts.update(measure(np.asarray(values[index])))
     except Exception as error:
         seen["error"] = repr(error)[:300]
     return seen

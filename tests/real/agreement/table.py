@@ -33,6 +33,10 @@ class Row:
         """One template for each member of the family."""
         return [self.template.replace("{each}", member) for member in self.members] or [self.template]
 
+    def share(self, count):
+        """How many of the row's programs each template gets. The members of a family share a model."""
+        return max(count // 5, count // len(self.templates), 1)
+
 
 def op(template, /, *, each=(), only=None, **holes):
     """A row: a template, what its holes take, the family it stands for and the one install that has it."""

@@ -1,0 +1,33 @@
+"""The `Bad:` and `Good:` programs in the rules' documentation."""
+
+import re
+from typing import NamedTuple
+
+from scanlint.analysis.rules import installed_rules
+from tests.support.linting import with_imports
+
+RULES = sorted(installed_rules().rules, key=lambda rule: rule.name)
+SECTION = re.compile(r"^(Bad|Good):\n((?:(?: +.*)?(?:\n|\Z))+)", re.MULTILINE)
+
+
+class Example(NamedTuple):
+    rule: str
+    verdict: str
+    text: str
+
+    def __str__(self):
+        return self.rule
+
+    @property
+    def framework(self):
+        """Examples are written for the last release."""
+        return "tf-1.15" if "import tensorflow" in self.text else "theano-1.0"
+
+
+EXAMPLES = [
+    Example(rule.name, verdict, with_imports(body))
+    for rule in RULES
+    for verdict, body in SECTION.findall(rule.documentation)
+]
+BAD = [example for example in EXAMPLES if example.verdict == "Bad"]
+GOOD = [example for example in EXAMPLES if example.verdict == "Good"]
