@@ -1,9 +1,18 @@
-"""The NumPy array."""
+"""The NumPy array, and what NumPy makes of Python numbers and lists."""
 
 from __future__ import annotations
 
+from functools import reduce
+
+from scanlint.frameworks.numpy.dtypes import is_integer, promote
 from scanlint.frameworks.op import OpDecorator
-from scanlint.tensors import Tensor
+from scanlint.tensors import ANY, Dim, ShapeConflict, Tensor
+from scanlint.tensors.algebra import stacked
+from scanlint.tensors.sizes import MAX_CONTENTS, MAX_SIZE, read_size
+from scanlint.values import Const, Context, Sequence, Value
+
+MAX_RANK = 8
+PYTHON_DTYPES = {bool: "bool", int: "int64", float: "float64"}
 
 
 class Array(Tensor):
@@ -12,6 +21,64 @@ class Array(Tensor):
     framework = "numpy"
     type_names: tuple[str, ...] = ("numpy.ndarray",)
     priority = 1
+
+    # A scalar's value, if it is known.
+    number: int | float | None = None
+
+    @classmethod
+    def convert(cls, context: Context, value: Value) -> Array:
+        """As `np.asarray`. A ragged list, or one that may hold other things than numbers, gives unknown facts."""
+        return _from_value(value, MAX_RANK)
+
+    def escaped(self, context: Context) -> None:
+        self.overwritten()
+
+    def overwritten(self) -> None:
+        """Its entries may have changed in place, and with them those of the array that it is a view of."""
+        array: Tensor | None = self
+        while array is not None and array.shape != ():
+            array.contents = None
+            array = array.inputs[0] if array.inputs else None
+
+
+def scalar(dtype: str | None, number: int | float | None, like: Dim = ANY) -> Array:
+    """A scalar with a value; `like` gives the origin of an integer."""
+    array = Array(dtype, ())
+    array.number = number
+    if is_integer(dtype) and type(number) is int and abs(number) <= MAX_SIZE:
+        array.contents = (Dim(number, like.origin),)
+    return array
+
+
+def _from_value(value: Value, depth: int) -> Array:
+    if isinstance(value, Array):
+        return value
+    if type(value) is Const and isinstance(value.value, (int, float)):
+        huge = isinstance(value.value, int) and abs(value.value) >= 2**63
+        return scalar(None if huge else PYTHON_DTYPES[type(value.value)], value.value, read_size(value))
+    if type(value) is not Sequence or value.kind == "set" or not depth:
+        return Array.unknown()
+    if value.items is None:
+        # It may be empty, or ragged on any axis whose size is not known.
+        element = _from_value(value.element, depth - 1)
+        if element.shape is None or any(dim.size is None for dim in element.shape):
+            return Array.unknown()
+        return Array(element.dtype, (ANY, *element.shape))
+    length = Dim(len(value.items), value.origin)
+    converted = {id(item): item for item in value.items}
+    rows = [_from_value(item, depth - 1) for item in converted.values()]
+    if not rows:
+        return Array("float64", (length,), ())
+    if any(row.shape is None for row in rows):
+        return Array.unknown()
+    try:
+        shape = stacked([row.shape for row in rows], 0, length)
+    except ShapeConflict:
+        return Array.unknown()
+    array = Array(reduce(promote, [row.dtype for row in rows]), shape)
+    if array.rank == 1 and is_integer(array.dtype) and len(value.items) <= MAX_CONTENTS:
+        array.contents = tuple(map(read_size, value.items))
+    return array
 
 
 op = OpDecorator(Array)
