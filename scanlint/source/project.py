@@ -1,0 +1,163 @@
+"""The files of one run, each read once, and where imports lead among them."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from scanlint.source.file import Source
+
+ROOT_MARKERS = ("pyproject.toml", "scanlint.toml", "setup.py", "setup.cfg", ".git", ".hg")
+INSTALLED = ("site-packages", "dist-packages")
+STANDARD_MODULES = sys.stdlib_module_names | {
+    *("__builtin__", "cPickle", "cStringIO", "StringIO", "ConfigParser", "Queue", "urllib2", "urlparse"),
+    *("commands", "exceptions", "httplib", "sets", "thread", "Tkinter", "copy_reg", "imp", "distutils"),
+}
+
+
+class Location(NamedTuple):
+    """A module has a source, a package has both, and a folder without `__init__.py` has no source."""
+
+    source: Source | None
+    folder: str | None
+
+
+class Dependencies:
+    """All that an analysis asked of the file system, also when the answer came from memory."""
+
+    def __init__(self) -> None:
+        # Files whose content was used.
+        self.read: set[str] = set()
+        # Paths that were looked for, with what `kind_of` found there.
+        self.probed: dict[str, str] = {}
+
+
+def kind_of(path: str) -> str:
+    """One of "file", "folder" and "" (absent)."""
+    try:
+        mode = os.stat(path).st_mode
+    except (OSError, ValueError):
+        return ""
+    return "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else ""
+
+
+class Project:
+    def __init__(self, sources: Mapping[str, Source] | None = None) -> None:
+        """`sources` stand in for the files at their absolute paths."""
+        self._sources = dict(sources or {})
+        self._kinds = dict.fromkeys(self._sources, "file")
+        self._folders: dict[str, tuple[list[str], dict[str, str]]] = {}
+        self._record = Dependencies()
+
+    def override(self, source: Source) -> None:
+        """Let a source stand in for the file at its path, which need not exist."""
+        self._sources[source.path] = source
+        self._kinds[source.path] = "file"
+        self._folders.clear()
+
+    def overridden(self, sources: Mapping[str, Source]) -> Project:
+        """Another project, which shares the trees of all files but these."""
+        return Project(
+            {**{path: known for path, known in self._sources.items() if self._kind(path)}, **sources}
+        )
+
+    def release(self, path: str) -> None:
+        """Forget a file to save memory. It is read again if it is needed again."""
+        self._sources.pop(path, None)
+
+    @contextmanager
+    def recording(self) -> Iterator[Dependencies]:
+        outer, inner = self._record, Dependencies()
+        self._record = inner
+        try:
+            yield inner
+        finally:
+            self._record = outer
+            outer.read |= inner.read
+            outer.probed.update(inner.probed)
+
+    def source(self, path: str) -> Source:
+        source = self._sources.get(path)
+        if source is None:
+            path = os.path.abspath(path)
+            source = self._sources[path] = self._sources.get(path) or Source.read(path)
+        self._record.read.add(path)
+        return source
+
+    def find(self, importer: Source, name: str, level: int = 0) -> Location | None:
+        """Where one top-level name leads. With a level, the name "" is the package itself."""
+        folder = os.path.dirname(importer.path)
+        if level:
+            for _ in range(level - 1):
+                folder = os.path.dirname(folder)
+            return self._within(folder, name) if name else self._package(folder)
+        namespace = None
+        for place in self._search_path(folder):
+            found = self._within(place, name)
+            if found is None or found.source is importer:
+                continue
+            if found.source is None:
+                namespace = namespace or found
+            elif not self._is_package(place) or self._sees_sibling(importer, name):
+                return found
+        return None if name in STANDARD_MODULES else namespace
+
+    def child(self, package: Location, name: str) -> Location | None:
+        return None if package.folder is None else self._within(package.folder, name)
+
+    def _sees_sibling(self, importer: Source, name: str) -> bool:
+        """Whether an implicit relative import of Python 2 is at work."""
+        tree = importer.tree
+        return name not in STANDARD_MODULES and tree.python != 3 and "absolute_import" not in tree.futures
+
+    def _kind(self, path: str) -> str:
+        kind = self._kinds.get(path)
+        if kind is None:
+            kind = self._kinds[path] = kind_of(path)
+        self._record.probed[path] = kind
+        return kind
+
+    def _is_package(self, folder: str) -> bool:
+        return self._kind(f"{folder}{os.sep}__init__.py") == "file"
+
+    def _package(self, folder: str) -> Location:
+        initial = self.source(os.path.join(folder, "__init__.py")) if self._is_package(folder) else None
+        return Location(initial, folder)
+
+    def _within(self, folder: str, name: str) -> Location | None:
+        path = f"{folder.rstrip(os.sep)}{os.sep}{name}"
+        is_folder = self._kind(path) == "folder"
+        if not (is_folder and self._is_package(path)) and self._kind(path + ".py") == "file":
+            return Location(self.source(path + ".py"), None)
+        return self._package(path) if is_folder else None
+
+    def _search_path(self, folder: str) -> list[str]:
+        """The script's folder, its package's root and the project's root."""
+        if folder not in self._folders:
+            with self.recording() as record:
+                places = [folder, self._package_root(folder), self._project_root(folder)]
+            usable = [place for place in places if place and os.path.basename(place) not in INSTALLED]
+            self._folders[folder] = list(dict.fromkeys(usable)), record.probed
+        known, probed = self._folders[folder]
+        self._record.probed.update(probed)
+        return known
+
+    def _package_root(self, folder: str) -> str | None:
+        return next((above for above in ancestors(folder) if not self._is_package(above)), None)
+
+    def _project_root(self, folder: str) -> str | None:
+        for above in ancestors(folder):
+            if any(self._kind(os.path.join(above, marker)) for marker in ROOT_MARKERS):
+                return above
+        return None
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    """A folder and each one above it."""
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
