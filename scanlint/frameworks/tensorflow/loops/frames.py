@@ -1,0 +1,111 @@
+"""Which loop body or branch is being built, and what each new tensor takes from it."""
+
+from __future__ import annotations
+
+from collections import abc
+from contextlib import AbstractContextManager, contextmanager
+
+from scanlint.events.tf_loops import Frame as Frame
+from scanlint.events.tf_loops import LoopTensorUsed, frame_of
+from scanlint.frameworks.tensorflow.tensor import CREATION_HOOKS, GraphTensor
+from scanlint.values import UNKNOWN, Context, External, Value, as_items, is_none
+from scanlint.values.models import Keywords, intercept
+
+# These need only the static shape, and with that the op is never connected to its operand.
+SHAPE_OPS = frozenset(f"tensorflow.{name}" for name in ("shape", "size", "rank", "zeros_like", "ones_like"))
+
+
+class Frames:
+    # Frames open and close within one call, so no branch can leave them different.
+    current: Frame | None = None
+    # Under eager execution, loops and conditionals are plain Python.
+    eager = False
+
+
+def current_frame(context: Context) -> Frame | None:
+    return context.state(Frames).current
+
+
+@contextmanager
+def inside(context: Context, frame: Frame | None) -> abc.Iterator[None]:
+    frames = context.state(Frames)
+    before, frames.current = frames.current, frame
+    try:
+        yield
+    finally:
+        frames.current = before
+
+
+def outside(context: Context) -> AbstractContextManager[None]:
+    """Build at the top of the graph, as TensorFlow does for initializers."""
+    return inside(context, None)
+
+
+def _place(context: Context, tensor: GraphTensor) -> None:
+    frame = tensor.frame = current_frame(context)
+    for operand in tensor.inputs:
+        home = frame_of(operand)
+        if home is not None and home is not frame and home.loop is not None and not home.loop.holds(frame):
+            stays = "tensorflow.Variable" not in operand.type_names and tensor.op not in SHAPE_OPS
+            if stays and not home.loop.porous:
+                context.emit(LoopTensorUsed(operand, home.loop))
+    while frame is not None:
+        frame.made.append(tensor)
+        if frame.built is not None and tensor.op not in SHAPE_OPS:
+            _note_sequences(context, frame, tensor)
+        frame = frame.outer
+
+
+def _note_sequences(context: Context, frame: Frame, tensor: GraphTensor) -> None:
+    assert frame.built is not None
+    for sequence in frame.built.sequences:
+        # Once the step has returned, only the loop's own ops follow.
+        if frame.built.returned_layout.kind == "unknown" and _takes(tensor, sequence.passed):
+            sequence.uses.append((tensor, context.spell(sequence.passed), context.spell(sequence.element)))
+
+
+def _takes(tensor: GraphTensor, value: Value) -> bool:
+    if not value.type_names:
+        return False
+    return value in tensor.inputs or any(
+        value is argument or value in (as_items(argument) or ()) for argument in tensor.arguments.values()
+    )
+
+
+def _lift(context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords) -> None:
+    """`init_scope()` and `control_dependencies(None)` leave every open frame."""
+    if all(map(is_none, (*arguments, *keywords.values()))):
+        frame = current_frame(context)
+        while frame is not None:
+            frame.porous = True
+            frame = frame.outer
+
+
+def _go_eager(
+    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
+) -> None:
+    context.state(Frames).eager = True
+
+
+def _skip_if_eager(
+    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
+) -> Value | None:
+    return context.call(UNKNOWN, arguments, keywords) if context.state(Frames).eager else None
+
+
+CREATION_HOOKS.append(_place)
+intercept(_lift, "tensorflow.init_scope", "tensorflow.control_dependencies")
+intercept(
+    _go_eager,
+    "tensorflow.enable_eager_execution",
+    "tensorflow.enable_v2_behavior",
+    "tensorflow.contrib.eager.enable_eager_execution",
+)
+intercept(
+    _skip_if_eager,
+    *(
+        f"tensorflow.{name}"
+        for name in ("while_loop", "scan", "map_fn", "foldl", "foldr", "cond", "case", "TensorArray")
+    ),
+    "tensorflow.nn.dynamic_rnn",
+)
