@@ -6,74 +6,163 @@ import os
 import re
 from bisect import bisect_right
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from scanlint.diagnostics import Span
-from scanlint.source import nodes
+from scanlint.source import limits
 from scanlint.source.errors import SourceError
-from scanlint.source.headroom import headroom
+
+if TYPE_CHECKING:
+    from scanlint.source import nodes
+    from scanlint.source.notebook import Cell
 
 __all__ = ["Source", "SourceError"]
 
 
 class Source:
-    """Making one never fails: a file that cannot be read has no text, and its `tree` raises the cause."""
+    """Making one never fails: if the file cannot be read or decoded, `tree` and `check` raise the cause."""
 
-    def __init__(self, path: str, data: bytes, text: str, encoding: str = "utf-8") -> None:
+    def __init__(self, path: str, data: bytes = b"") -> None:
         self.path = os.path.abspath(path)
         self.data = data
-        self.text = text
-        self.encoding = encoding
+        # Without a BOM, and with the file's own line ends. For a notebook, its code cells in order.
+        self.text = ""
+        self.encoding = "utf-8"
+        # False if it was given as text, so that a coding line in it has no say.
+        self.is_decoded = True
+        self.cells: tuple[Cell, ...] = ()
         self.error: SourceError | None = None
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Source:
-        with open(path, "rb") as file:
-            return cls.from_bytes(file.read(), os.fspath(path))
+        source = cls(os.fspath(path))
+        try:
+            with open(path, "rb") as file:
+                size = os.fstat(file.fileno()).st_size
+                source._check_size(size)
+                # A pipe has no size, and may have no end.
+                source.data = file.read() if size else file.read(limits.FILE_BYTES + 1)
+        except OSError as error:
+            source.error = SourceError(f"cannot be read: {(error.strerror or str(error)).lower()}")
+        except SourceError as error:
+            source.error = error
+        return source if source.error else cls.from_bytes(source.data, source.path)
 
     @classmethod
     def from_bytes(cls, data: bytes, path: str) -> Source:
-        import tokenize
-
-        encoding, _ = tokenize.detect_encoding(iter(data.splitlines(True)).__next__)
-        return cls(path, data, data.decode(encoding), encoding)
+        source = cls(path, data)
+        try:
+            source._check_size(len(data))
+            source._decode()
+        except SourceError as error:
+            source.error = error
+        return source
 
     @classmethod
     def from_text(cls, text: str, path: str = "<text>.py") -> Source:
-        return cls(path, text.encode("utf-8", "surrogatepass"), text)
+        source = cls(path, text.encode("utf-8", "surrogatepass"))
+        if source.is_notebook:
+            return cls.from_bytes(source.data, path)
+        source.text, source.is_decoded = text, False
+        return source
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.path.endswith(".ipynb")
+
+    def _check_size(self, size: int) -> None:
+        limit = limits.NOTEBOOK_BYTES if self.is_notebook else limits.FILE_BYTES
+        if size > limit:
+            raise limits.refuse("the file has more bytes", limit)
+
+    def _decode(self) -> None:
+        if b"\0" in self.data:
+            raise SourceError("the file has null bytes: it is binary, or saved as UTF-16 and not as UTF-8")
+        if self.is_notebook:
+            from scanlint.source.notebook import read_cells
+
+            self.text, self.cells = read_cells(self.data)
+            return
+        import tokenize
+
+        try:
+            self.encoding, _ = tokenize.detect_encoding(iter(self.data.splitlines(True)).__next__)
+            self.text = self.data.decode(self.encoding)
+        except UnicodeDecodeError as error:
+            self.text = error.object.decode(error.encoding, "replace")
+            raise SourceError(
+                f"byte 0x{error.object[error.start]:02x} is not valid {self.encoding.removesuffix('-sig')}: "
+                "name the file's real encoding in a `# coding:` line",
+                len(error.object[: error.start].decode(error.encoding, "replace")),
+            ) from error
+        except (SyntaxError, LookupError, ValueError) as error:
+            raise SourceError(f"cannot be decoded: {error}") from error
+
+    @cached_property
+    def python_text(self) -> str:
+        """`text` at the same length, with what only IPython understands masked."""
+        if not self.cells:
+            return self.text
+        from scanlint.source.magics import mask_cell
+
+        return "".join(mask_cell(self.text[cell.start : cell.end]) + "\n" for cell in self.cells)
 
     @cached_property
     def tree(self) -> nodes.Module:
+        from scanlint.source.headroom import headroom
+
         if self.error is None:
             try:
                 with headroom():
                     from scanlint.source.lower import lower
 
-                    return lower(self.text)
+                    return lower(self.python_text)
             except SourceError as error:
                 self.error = error
-        raise self.error
+        raise self.error.with_traceback(None)
+
+    @property
+    def is_parsed(self) -> bool:
+        return "tree" in self.__dict__
+
+    def check(self) -> None:
+        """Raise `SourceError` if the syntax is wrong. Much cheaper than `tree`, for a file that is right."""
+        from scanlint.source.parse import is_plainly_valid
+
+        if self.error or not (self.is_parsed or is_plainly_valid(self.python_text)):
+            _ = self.tree
 
     @cached_property
     def parents(self) -> dict[nodes.Node, nodes.Node]:
-        return {child: parent for parent in nodes.walk(self.tree) for child in nodes.children(parent)}
+        from scanlint.source.nodes import children, walk
+
+        return {child: parent for parent in walk(self.tree) for child in children(parent)}
 
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer(r"\r\n?|\n", self.text))]
 
+    def cell_at(self, offset: int) -> Cell | None:
+        return self.cells[bisect_right(self.cells, offset, key=lambda c: c.start) - 1] if self.cells else None
+
+    def _lines_before(self, cell: Cell | None) -> int:
+        return bisect_right(self._line_starts, cell.start) - 1 if cell else 0
+
     def span(self, start: int, end: int) -> Span:
-        starts = self._line_starts
-        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
-        return Span(
-            self.path,
-            start,
-            end,
-            line,
-            start - starts[line - 1] + 1,
-            end_line,
-            end - starts[end_line - 1] + 1,
-        )
+        starts, cell = self._line_starts, self.cell_at(start)
+        first, last = bisect_right(starts, start), bisect_right(starts, end)
+        above = self._lines_before(cell)
+        beginning = first - above, start - starts[first - 1] + 1
+        ending = last - above, end - starts[last - 1] + 1
+        return Span(self.path, start, end, *beginning, *ending, cell.number if cell else None)
+
+    def error_span(self, error: SourceError) -> Span:
+        """The one character that an error of this file points at."""
+        start = min(error.offset, len(self.text))
+        return self.span(start, start + bool(self.text[start : start + 1].strip("\r\n")))
 
     def line(self, number: int, cell: int | None = None) -> str:
-        starts = [*self._line_starts[number - 1 : number + 1], len(self.text), len(self.text)]
-        return self.text[starts[0] : starts[1]].rstrip("\r\n")
+        """A line as a span counts it, without its line end."""
+        number += self._lines_before(next((each for each in self.cells if each.number == cell), None))
+        start, end, *_ = *self._line_starts[number - 1 : number + 1], len(self.text), len(self.text)
+        return self.text[start:end].rstrip("\r\n")

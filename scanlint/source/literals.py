@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scanlint.source import limits
 from scanlint.source.errors import SourceError
 
-_OPENING = re.compile(r"""#[^\r\n]*|\\(?:\r\n?|\n)|'(?:'')?|"(?:"")?""")
+OPENING = re.compile(r"""#[^\r\n]*|\\(?:\r\n?|\n)|'(?:'')?|"(?:"")?""")
 _PREFIXES = frozenset(("r", "u", "b", "f", "t", "ur", "br", "rb", "fr", "rf", "tr", "rt"))
 _BODIES = {
     quote: re.compile(pattern.replace("Q", quote[0]), re.DOTALL)
@@ -44,20 +44,25 @@ def blank(text: str) -> str:
     """The text at the same length, with comments and line continuations as spaces and strings as `"   "`."""
     parts: list[str] = []
     done = 0
-    search = _OPENING.search
+    search = OPENING.search
     while match := search(text, done):
-        start, end = match.span()
-        opening = match[0]
-        if opening[0] in "#\\":
+        start, end = extent(text, match)
+        if match[0][0] in "#\\":
             parts += text[done:start], " " * (end - start)
         else:
-            prefix = _prefix(text, start)
-            end = _string_end(text, start, prefix, opening, 0)
-            start -= len(prefix)
             parts += text[done:start], '"', " " * (end - start - 2), '"'
         done = end
     parts.append(text[done:])
     return "".join(parts)
+
+
+def extent(text: str, opening: re.Match[str]) -> tuple[int, int]:
+    """The range of the comment, line continuation or string that `OPENING` found."""
+    start, token = opening.start(), opening[0]
+    if token[0] in "#\\":
+        return opening.span()
+    prefix = _prefix(text, start)
+    return start - len(prefix), _string_end(text, start, prefix, token, 0)
 
 
 def _prefix(text: str, quote: int) -> str:
@@ -152,9 +157,8 @@ def _unescape(match: re.Match[str], is_bytes: bool) -> str:
     return _ESCAPED.get(match[0][1:], match[0])
 
 
-def integer_value(literal: str) -> int | None:
+def integer_value(digits: str) -> int | None:
     """None for a number too long to be worth converting."""
-    digits = literal.rstrip("lL")
     if len(digits) > 600:
         return None
     return int(digits, 8 if digits[0] == "0" and digits.isdigit() else 0)

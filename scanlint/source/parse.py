@@ -48,6 +48,14 @@ class Skeleton:
         return SourceError(message, min(end, start + max(0, (error.offset or 1) - 1 - depth)))
 
 
+def is_plainly_valid(text: str) -> bool:
+    """A quick yes, without LibCST. A no proves nothing: the syntax may be newer than this Python's."""
+    try:
+        return refusal(text) is None or refusal(Skeleton(text).layout()) is None
+    except SourceError:
+        return False
+
+
 def refusal(text: str) -> SyntaxError | None:
     """Ask the built-in parser. Nothing is run, and its tree is not used."""
     import ast

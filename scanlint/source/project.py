@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from scanlint.source.discovery import ancestors
 from scanlint.source.file import Source
 
 ROOT_MARKERS = ("pyproject.toml", "scanlint.toml", "setup.py", "setup.cfg", ".git", ".hg")
@@ -154,10 +155,3 @@ class Project:
             if any(self._kind(os.path.join(above, marker)) for marker in ROOT_MARKERS):
                 return above
         return None
-
-
-def ancestors(folder: str) -> Iterator[str]:
-    """A folder and each one above it."""
-    yield folder
-    while (parent := os.path.dirname(folder)) != folder:
-        yield (folder := parent)

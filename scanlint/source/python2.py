@@ -11,7 +11,7 @@ _PRINT = re.compile(rf"print\b(?:[ \t\f]*>>(?!=)|{_OPERAND})")
 _EXEC = re.compile(rf"exec\b{_OPERAND}")
 _RAISE = re.compile(r"raise\b(?=[^\n;]*,)")
 _EXCEPT = re.compile(r"except\b(?=[^\n:]*,)")
-_NUMBER = re.compile(r"0(?<![\w.]0)(?<![\d.][eE][-+]0)0*[1-7][0-7]*(?=[lL]?(?![\w.]))")
+_NUMBER = re.compile(r"0(?<![\w.]0)(?<![\d.][eE][-+]0)0*[1-7][0-7]*(?![\d.eEjJ_])")
 _LONG = re.compile(r"[lL](?<=[\da-fA-F].)\b")
 _DEF = re.compile(r"def[ \t\f]+\w+[ \t\f]*\((?=[^\n(]*\()")
 _LAMBDA = re.compile(r"lambda\b(?=[^\n:(]*\()")
@@ -173,7 +173,7 @@ class Masked:
             if re.search(
                 r"(?<![\w.])(?:\d+|0[xXoObB][\da-fA-F]+)$", code[max(0, match.start() - 700) : match.start()]
             ):
-                self._mask(match.start(), "0")
+                self._mask(match.start(), " ")
         # These are names in early Python 3 too, or may be the constants: they prove nothing.
         names = (*_NAMES, r"True\b", r"False\b", r"None\b(?<=\.None)")
         if "await" in code and not re.search(r"async\s+def\b", code):

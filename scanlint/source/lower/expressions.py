@@ -16,11 +16,35 @@ from scanlint.source.scopes import MUTATORS, ScopeFacts
 
 CONSTANTS = {"None": None, "True": True, "False": False}
 OPERATORS: dict[str, Any] = {
-    **{"Add": "+", "Subtract": "-", "Multiply": "*", "Divide": "/", "FloorDivide": "//", "Modulo": "%"},
-    **{"Power": "**", "LeftShift": "<<", "RightShift": ">>", "BitOr": "|", "BitAnd": "&", "BitXor": "^"},
-    **{"MatrixMultiply": "@", "And": "and", "Or": "or", "Minus": "-", "Plus": "+", "BitInvert": "~"},
-    **{"Not": "not", "LessThan": "<", "GreaterThan": ">", "LessThanEqual": "<=", "GreaterThanEqual": ">="},
-    **{"Equal": "==", "NotEqual": "!=", "In": "in", "NotIn": "not in", "Is": "is", "IsNot": "is not"},
+    "Add": "+",
+    "Subtract": "-",
+    "Multiply": "*",
+    "Divide": "/",
+    "FloorDivide": "//",
+    "Modulo": "%",
+    "Power": "**",
+    "LeftShift": "<<",
+    "RightShift": ">>",
+    "BitOr": "|",
+    "BitAnd": "&",
+    "BitXor": "^",
+    "MatrixMultiply": "@",
+    "And": "and",
+    "Or": "or",
+    "Minus": "-",
+    "Plus": "+",
+    "BitInvert": "~",
+    "Not": "not",
+    "LessThan": "<",
+    "GreaterThan": ">",
+    "LessThanEqual": "<=",
+    "GreaterThanEqual": ">=",
+    "Equal": "==",
+    "NotEqual": "!=",
+    "In": "in",
+    "NotIn": "not in",
+    "Is": "is",
+    "IsNot": "is not",
 }
 _DISPLAYS: dict[type, tuple[Any, str, str]] = {
     cst.List: ("list", "[", "]"),
@@ -115,6 +139,8 @@ class Expressions(Cursor):
     def _integer(self, node: cst.Integer) -> nodes.Node:
         start, end = self.take(node.value), self.offset
         value = literals.integer_value(self.text[start:end])
+        if self.text[end : end + 1] in ("l", "L"):
+            end = self.offset = end + 1
         return nodes.Opaque(start, end, ()) if value is None else nodes.Constant(start, end, value)
 
     def _float(self, node: cst.Float) -> nodes.Node:
