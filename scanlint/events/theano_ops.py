@@ -14,7 +14,7 @@ __all__ = ["BranchTypes", "NonScalarBound", "NotAnInteger", "UnflaggedOne"]
 
 
 class UnflaggedOne(ShapeConflict):
-    """An axis of size 1 without the broadcast flag meets a longer one. `dims` holds the two, in that order."""
+    """An axis of size 1 without the broadcast flag meets a longer one. `dims` holds the two, in order."""
 
 
 class NonScalarBound(Conflict):

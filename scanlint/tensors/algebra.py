@@ -1,4 +1,4 @@
-"""The shape arithmetic that NumPy, Theano and TensorFlow share. An impossible request raises `ShapeConflict`."""
+"""The shape arithmetic that NumPy, Theano and TensorFlow share. What is impossible raises a conflict."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from scanlint.tensors.shape import (
 )
 from scanlint.tensors.sizes import derived
 
+ZERO = Dim(0)
 ONE = Dim(1)
 Stretch = Callable[[Dim, Dim], Dim | None]
 
@@ -55,7 +56,7 @@ def reshaped(shape: Shape | None, wanted: Shape) -> Shape:
     """`wanted` with its -1 worked out. That size is `ANY` unless all the others are known."""
     gaps = [axis for axis, dim in enumerate(wanted) if dim.size is not None and dim.size < 0]
     if len(gaps) > 1:
-        raise ShapeConflict(f"only one size of the new shape {describe_shape(wanted)} may be -1")
+        raise ShapeConflict(f"only one size of the new shape {describe_shape(wanted)} may be -1", *wanted)
     given = [dim for axis, dim in enumerate(wanted) if axis not in gaps]
     total, part = ANY if shape is None else product(shape), product(given)
     if total.size is not None:
@@ -180,9 +181,7 @@ def dot_shape(first: Shape, second: Shape) -> Shape:
     return contracted(first, second, [-1], [max(len(second) - 2, 0)])
 
 
-def window_count(
-    size: Dim, window: Dim, stride: Dim = ONE, padding: Dim = Dim(0), dilation: Dim = ONE
-) -> Dim:  # noqa: B008
+def window_count(size: Dim, window: Dim, stride: Dim = ONE, padding: Dim = ZERO, dilation: Dim = ONE) -> Dim:
     """How many whole windows fit along an axis; `padding` is that of both ends together.
 
     The count is 0 or less when none fits. Whether that is an error is for the framework to say.

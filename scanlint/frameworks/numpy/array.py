@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import abc
 from functools import reduce
 
 from scanlint.frameworks.numpy.dtypes import is_integer, promote
-from scanlint.frameworks.op import OpDecorator
-from scanlint.tensors import ANY, Dim, ShapeConflict, Tensor
+from scanlint.frameworks.op import Op
+from scanlint.tensors import ANY, Conflict, Dim, ShapeConflict, Tensor
 from scanlint.tensors.algebra import stacked
 from scanlint.tensors.sizes import MAX_CONTENTS, MAX_SIZE, read_size
-from scanlint.values import Const, Context, Sequence, Value
+from scanlint.values import UNKNOWN, Const, Context, Sequence, Value
+from scanlint.values.models import LIBRARY, Implementation, Keywords, harmless
 
+METHOD = "numpy.ndarray"
 MAX_RANK = 8
 PYTHON_DTYPES = {bool: "bool", int: "int64", float: "float64"}
 
@@ -19,16 +22,23 @@ class Array(Tensor):
     """An array, or a NumPy scalar when its rank is 0."""
 
     framework = "numpy"
-    type_names: tuple[str, ...] = ("numpy.ndarray",)
+    type_names: tuple[str, ...] = (METHOD,)
     priority = 1
 
     # A scalar's value, if it is known.
     number: int | float | None = None
+    # The 0 or 1 that all its entries are.
+    fill: int | None = None
 
     @classmethod
     def convert(cls, context: Context, value: Value) -> Array:
-        """As `np.asarray`. A ragged list, or one that may hold other things than numbers, gives unknown facts."""
+        """As `np.asarray`. A list that may be ragged, or hold other things than numbers, gives unknown facts."""
         return _from_value(value, MAX_RANK)
+
+    @property
+    def value(self) -> int | float | None:
+        """`number`, or a scalar's entry in `contents`."""
+        return self.contents[0].size if self.shape == () and self.contents else self.number
 
     def escaped(self, context: Context) -> None:
         self.overwritten()
@@ -36,8 +46,8 @@ class Array(Tensor):
     def overwritten(self) -> None:
         """Its entries may have changed in place, and with them those of the array that it is a view of."""
         array: Tensor | None = self
-        while array is not None and array.shape != ():
-            array.contents = None
+        while isinstance(array, Array) and array.shape != ():
+            array.contents = array.fill = None
             array = array.inputs[0] if array.inputs else None
 
 
@@ -81,4 +91,27 @@ def _from_value(value: Value, depth: int) -> Array:
     return array
 
 
-op = OpDecorator(Array)
+def with_method(*names: str) -> tuple[str, ...]:
+    """The names of functions that are both `np.name(a, ...)` and `a.name(...)`."""
+    return tuple(f"{owner}.{name}" for name in names for owner in ("numpy", METHOD))
+
+
+class ArrayOp(Op):
+    """NumPy fails at once and names the line, so its refusals are not reported: they give an unknown."""
+
+    def _refuse(self, context: Context, conflict: Conflict, named: Keywords) -> Value:
+        return UNKNOWN
+
+
+def op(*names: str, is_property: bool = False) -> abc.Callable[[Implementation], Implementation]:
+    """As the frameworks' `@op`. An array is a value and not a node of a graph, so it is never worked out again."""
+
+    def register(function: Implementation) -> Implementation:
+        for name in names:
+            LIBRARY.add(ArrayOp(name, function, Array, is_property, pure=False))
+        return function
+
+    return register
+
+
+harmless("numpy")

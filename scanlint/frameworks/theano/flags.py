@@ -42,6 +42,11 @@ def unsized(shape: Shape) -> Shape:
     return tuple(dim if dim.broadcast else dim._replace(size=None) for dim in shape)
 
 
+def loosely(dims: Iterable[Dim]) -> Shape:
+    """For an op built from others, which keeps flags on some releases or code paths only."""
+    return tuple(dim._replace(broadcast=None) if dim.broadcast else dim for dim in dims)
+
+
 def all_flagged(dims: Iterable[Dim]) -> bool | None:
     flags = {dim.broadcast for dim in dims}
     return False if False in flags else None if None in flags else True
@@ -53,12 +58,14 @@ def any_flagged(dims: Iterable[Dim]) -> bool | None:
 
 
 @contextmanager
-def sizes_at_run(applies: bool = True) -> Iterator[None]:
+def sizes_at_run(otherwise_raises: str = "") -> Iterator[None]:
     """Theano's types hold no sizes, so it notices a conflict between sizes only when the op runs."""
     try:
         yield
     except ShapeConflict as conflict:
-        conflict.at_run = applies
+        conflict.at_run = bool(conflict.dims)
+        if not conflict.at_run:
+            conflict.raises = otherwise_raises or conflict.raises
         raise
 
 

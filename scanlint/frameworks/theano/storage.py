@@ -6,7 +6,14 @@ from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.theano.declaring import read_pattern, theano_dtype
 from scanlint.frameworks.theano.flags import flagged, new_axis, unflagged
-from scanlint.frameworks.theano.variable import SharedVariable, Variable, constant_of, op, python_dtype
+from scanlint.frameworks.theano.variable import (
+    METHOD,
+    SharedVariable,
+    Variable,
+    constant_of,
+    op,
+    python_dtype,
+)
 from scanlint.tensors import ANY, Dim, Shape
 from scanlint.values import NONE, UNKNOWN, Context, Sequence, Value, as_int, as_number, as_str, is_none
 from scanlint.values.models import alias, model
@@ -64,6 +71,21 @@ def get_value(
 @model(f"{SHARED}.set_value")
 def set_value(context: Context, self: SharedVariable, new_value: Value, borrow: Value = NONE) -> None:
     self.receives(Array.convert(context, new_value).shape)
+
+
+@model(f"{SHARED}.__setattr__")
+def set_attribute(self: SharedVariable, name: Value, value: Value) -> None:
+    if as_str(name) == "default_update":
+        self.default_update = value if isinstance(value, Variable) else Variable.unknown()
+        self.receives(self.default_update.shape)
+    elif as_str(name) == "name":
+        rename(self, name, value)
+
+
+@model(f"{METHOD}.__setattr__")
+def rename(self: Variable, name: Value, value: Value) -> None:
+    if as_str(name) == "name":
+        self.name = as_str(value)
 
 
 def _padded(context: Context, variable: Variable, ndim: Value) -> Variable:

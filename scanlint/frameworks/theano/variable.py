@@ -35,6 +35,14 @@ class Variable(Tensor):
 
     # The `name=` that it was given, if that is known.
     name: str | None = None
+    # For a comparison on an unknown release: it is int8 on 0.8 and bool on 1.0, so `dtype` is None.
+    is_truth = False
+    # For `x[index]`: `x`, which is what `set_subtensor` gives back.
+    whole: Variable | None = None
+    # The entries of its `.shape`, where Theano knows more of them than its flags say.
+    measured: Shape | None = None
+    # The 0 or 1 that Theano knows it to be filled with. The optimizer may drop such an operand unchecked.
+    fill: int | None = None
 
     @classmethod
     def convert(cls, context: Context, value: Value) -> Variable:
@@ -63,6 +71,8 @@ class SharedVariable(Variable):
     # Whether its lengths may ever differ from the initial ones. This is never undone, because it also
     # casts doubt on the sizes of what was built from it earlier.
     resized = False
+    # What a function does to it when no update is listed.
+    default_update: Variable | None = None
 
     def receives(self, shape: Shape | None) -> None:
         """It is, or may be, given a value of this shape by `set_value` or by an update."""
@@ -109,7 +119,7 @@ def constant_of(array: Array, dtype: str | None) -> ConstantVariable:
     """A constant, whose axes of size 1 are flagged."""
     shape = None if array.shape is None else tuple(map(as_written, array.shape))
     constant = ConstantVariable(dtype, shape)
-    constant.number = array.number
+    constant.number, constant.fill = array.number, array.fill
     if array.contents is not None and is_integer(dtype):
         constant.contents = tuple(map(as_written, array.contents))
     return constant
@@ -121,8 +131,7 @@ def stack_of(parts: abc.Sequence[Variable], axis: int | None, count: Dim) -> Var
     if all(shape == () for shape in shapes):
         entries = tuple(entry for part in parts for entry in part.entries or ())
         return Variable(dtype, (flagged(count, False),), entries if is_integer(dtype) else None)
-    known = [shape for shape in shapes if shape is not None]
-    with sizes_at_run(len(set(map(len, known))) == 1):
+    with sizes_at_run("TypeError"):
         common = stacked(shapes, 0, count)
     if common is None:
         return Variable(dtype, None)
@@ -166,6 +175,11 @@ def _convert(context: Context, value: Value, depth: int) -> Variable:
 def _restack(built: Variable, parts: list[Variable], count: Dim, replay: Replay) -> Tensor:
     again = [Variable.convert(replay.context, replay.tensor(part)) for part in parts]
     return built if again == parts else stack_of(again, 0, count)
+
+
+def with_method(*names: str) -> tuple[str, ...]:
+    """The names of ops that are both `T.name(x, ...)` and `x.name(...)`."""
+    return tuple(f"{owner}.{name}" for name in names for owner in ("theano.tensor", METHOD))
 
 
 op = OpDecorator(Variable)

@@ -1,0 +1,98 @@
+"""Tensors made from sizes: `zeros`, `alloc`, `arange`, `eye` and their kin."""
+
+from __future__ import annotations
+
+from scanlint.frameworks.numpy.dtypes import SIGNED, is_integer
+from scanlint.frameworks.theano.declaring import theano_dtype
+from scanlint.frameworks.theano.elementwise import common_dtype
+from scanlint.frameworks.theano.flags import as_written, flagged, unflagged
+from scanlint.frameworks.theano.sizes import require_integer, size_entry, symbolic_shape
+from scanlint.frameworks.theano.variable import ConstantVariable, Variable, op, with_method
+from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
+from scanlint.tensors.algebra import ONE, ZERO, range_length
+from scanlint.tensors.shape import differ
+from scanlint.tensors.sizes import read_size
+from scanlint.values import NONE, Context, Value, is_none
+
+
+def _filled(context: Context, dtype: str | None, shape: Shape | None, number: int | None) -> Variable:
+    # A negative size fails at run time.
+    sized = shape and tuple(dim if (dim.size or 0) >= 0 else dim._replace(size=None) for dim in shape)
+    result = Variable(dtype, sized)
+    result.fill = number if number in (0, 1) else None
+    if shape == () and is_integer(dtype) and number is not None:
+        result.contents = (as_written(Dim(number, context.site)),)
+    return result
+
+
+def _define_fill(name: str, number: int) -> None:
+    @op(f"theano.tensor.{name}")
+    def filled(context: Context, shape: Value, dtype: Value = NONE) -> Variable:
+        return _filled(context, theano_dtype(context, dtype), symbolic_shape(context, shape), number)
+
+    @op(*with_method(f"{name}_like"))
+    def filled_like(context: Context, model: Variable, dtype: Value = NONE, opt: Value = NONE) -> Variable:
+        own = model.dtype if is_none(dtype) else theano_dtype(context, dtype)
+        return _filled(context, own, model.shape, number)
+
+
+_define_fill("zeros", 0)
+_define_fill("ones", 1)
+
+
+def check_fits(value: Variable, shape: Shape, target: str) -> None:
+    """Refuse a value that cannot be spread over a shape. Here any axis of size 1 stretches."""
+    if value.shape is None:
+        return
+    message = f"a value of shape {describe_shape(value.shape)} does not fit {target} {describe_shape(shape)}"
+    if len(value.shape) > len(shape):
+        raise ShapeConflict(message, raises="TypeError")
+    for given, wanted in zip(reversed(value.shape), reversed(shape), strict=False):
+        if given.size != 1 and differ(given, wanted) and value.fill is None:
+            raise ShapeConflict(message, given, wanted, at_run=True)
+
+
+@op("theano.tensor.alloc")
+def alloc(context: Context, value: Variable, *shape: Value) -> Variable:
+    dims = tuple(map(size_entry, shape))
+    check_fits(value, dims, "the shape")
+    number = value.number if isinstance(value, ConstantVariable) else value.fill
+    return _filled(context, value.dtype, dims, int(number) if number in (0, 1) else None)
+
+
+@op("theano.tensor.arange")
+def arange(
+    context: Context,
+    start: Variable,
+    stop: Variable | None = None,
+    step: Variable | None = None,
+    dtype: Value = NONE,
+) -> Variable:
+    natural = common_dtype(*(bound for bound in (start, stop, step) if bound is not None))
+    natural = "int64" if natural in SIGNED else None if is_integer(natural) else natural
+    first, last = (ZERO, read_size(start)) if stop is None else (read_size(start), read_size(stop))
+    length = range_length(first, last, ONE if step is None else read_size(step))
+    return Variable(natural if is_none(dtype) else theano_dtype(context, dtype), (flagged(length, False),))
+
+
+@op("theano.tensor.eye")
+def eye(context: Context, n: Value, m: Value = NONE, k: Value = NONE, dtype: Value = NONE) -> Variable:
+    return Variable(
+        theano_dtype(context, dtype), unflagged((read_size(n), read_size(n if is_none(m) else m)))
+    )
+
+
+@op("theano.tensor.tri")
+def tri(context: Context, N: Value, M: Value = NONE, k: Value = NONE, dtype: Value = NONE) -> Variable:
+    return eye(context, N, M, k, dtype)
+
+
+@op("theano.tensor.identity_like")
+def identity_like(x: Variable) -> Variable:
+    return Variable(x.dtype, unflagged(x.shape[:2] if x.shape and len(x.shape) > 1 else (ANY, ANY)))
+
+
+@op("theano.tensor.extra_ops.to_one_hot")
+def to_one_hot(context: Context, y: Variable, nb_class: Value, dtype: Value = NONE) -> Variable:
+    require_integer(y, "a class label")
+    return Variable(theano_dtype(context, dtype), (y.shape[0] if y.shape else ANY, size_entry(nb_class)))
