@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from scanlint.frameworks.op import OpDecorator
-from scanlint.tensors import Tensor
-from scanlint.values import Context
+from scanlint.tensors import Shape, Tensor
+from scanlint.tensors.tensor import Self
+from scanlint.values import Context, Value
 
 if TYPE_CHECKING:
+    from scanlint.events.tf_ops import Cut, Packing
     from scanlint.frameworks.tensorflow.graph.graphs import Graph
     from scanlint.frameworks.tensorflow.loops.frames import Frame
 
@@ -23,7 +25,24 @@ class GraphTensor(Tensor):
     graph: Graph | None = None
     frame: Frame | None = None
 
+    # `contents` as shape inference sees them: a size where it folds the constant, open where it cannot.
+    folded: Shape | None = None
+    # How it was made, if by `concat` or `stack`, or by `split` or `unstack`.
+    packing: Packing | None = None
+    cut: Cut | None = None
+    # For a softmax or a sigmoid: which of the two it is, and what it was applied to.
+    squashed: tuple[str, GraphTensor] | None = None
+    # The unknown conditions that it was made under.
+    conditions: tuple[int, ...] = ()
+
+    @classmethod
+    def convert(cls: type[Self], context: Context, value: Value) -> Self:
+        from scanlint.frameworks.tensorflow.conversion import graph_node
+
+        return cast(Self, graph_node(context, value))
+
     def created(self, context: Context) -> None:
+        self.conditions = context.conditions
         for hook in CREATION_HOOKS:
             hook(context, self)
 
@@ -32,3 +51,13 @@ class GraphTensor(Tensor):
 CREATION_HOOKS: list[Callable[[Context, GraphTensor], None]] = []
 
 op = OpDecorator(GraphTensor)
+
+
+def members(*names: str) -> list[str]:
+    """The model names of members that tensors and variables share."""
+    return [f"tensorflow.{owner}.{name}" for owner in ("Tensor", "Variable") for name in names]
+
+
+def tf(names: str) -> list[str]:
+    """Canonical names, from ones written under `tf.` and separated by spaces."""
+    return [f"tensorflow.{name}" for name in names.split()]

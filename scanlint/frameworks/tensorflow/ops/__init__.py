@@ -1,0 +1,1 @@
+"""Ops whose result depends on their operands alone."""

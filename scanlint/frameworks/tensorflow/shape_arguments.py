@@ -1,0 +1,111 @@
+"""Reading the shapes, sizes and axes that ops take as lists, static shapes or tensors."""
+
+from __future__ import annotations
+
+from scanlint.events.tf_ops import NoneInShape, ShapeHole
+from scanlint.frameworks.tensorflow.conversion import folded_entries
+from scanlint.frameworks.tensorflow.static_shape import (
+    Axis,
+    Dimension,
+    NoneSources,
+    TensorShape,
+    static_dim,
+    static_dims,
+    vector_entries,
+    without_negatives,
+)
+from scanlint.frameworks.tensorflow.tensor import GraphTensor
+from scanlint.tensors import ANY, Dim, Shape
+from scanlint.values import Const, Context, Sequence, Value, as_items, is_none
+
+
+def _inferred(tensor: GraphTensor) -> Shape | None:
+    # A tensor that was never stamped was worked out from fed values, so its true entries count.
+    return folded_entries(tensor) if tensor.op else tensor.contents
+
+
+def read_size(value: Value) -> Dim:
+    """One size: a number, a `Dimension` or a scalar tensor. It is open if shape inference cannot know it."""
+    if isinstance(value, GraphTensor):
+        return (_inferred(value) or (ANY,))[0] if not value.shape else ANY
+    dim = static_dim(value)
+    return ANY if dim.open else dim
+
+
+def read_sizes(value: Value) -> Shape | None:
+    """The entries of a list, a `TensorShape`, an array or a vector tensor, negative ones included."""
+    if isinstance(value, GraphTensor):
+        return vector_entries(value, _inferred(value))
+    items = value.dimensions if isinstance(value, TensorShape) and value.shape else as_items(value)
+    return static_dims(value) if items is None else tuple(map(read_size, items))
+
+
+def read_shape(context: Context, value: Value, parameter: str = "shape") -> Shape | None:
+    """The shape of what an op such as `tf.zeros` makes. Raises `NoneInShape`."""
+    refuse_none(context, value, parameter)
+    sizes = read_sizes(value)
+    return None if sizes is None else without_negatives(sizes)
+
+
+def read_int(value: Value) -> int | None:
+    """An axis or a count."""
+    return read_size(value).size
+
+
+def read_ints(value: Value) -> tuple[int, ...] | None:
+    """One axis or several."""
+    sizes = read_sizes(value)
+    numbers = [read_int(value)] if sizes is None else [dim.size for dim in sizes]
+    known = tuple(number for number in numbers if number is not None)
+    return known if len(known) == len(numbers) else None
+
+
+def given(*values: Value) -> Value:
+    """Of a parameter's several names, the one that was passed."""
+    return next((value for value in values if not is_none(value)), values[0])
+
+
+def refuse_none(context: Context, value: Value, parameter: str) -> None:
+    items = value.dimensions if isinstance(value, TensorShape) else as_items(value) or ()
+    holes = [_hole(context, index, item) for index, item in enumerate(items) if _is_hole(context, item)]
+    if not holes:
+        return
+    first = holes[0].tensor
+    whole = isinstance(value, TensorShape) and first is not None
+    whole = whole and all(
+        isinstance(item, Dimension) and item.source == (first, axis) for axis, item in enumerate(items)
+    )
+    written = value.origin if isinstance(value, Sequence) else None
+    conflict = NoneInShape(
+        parameter, holes, written, whole and first is not None and first.rank == len(items)
+    )
+    others = [item for item in items if not static_dim(item).open]
+    conflict.has_wildcard = any(map(_may_be_negative, others))
+    conflict.dimensions = dimension_positions(value)
+    raise conflict
+
+
+def dimension_positions(value: Value) -> tuple[int, ...]:
+    items = enumerate(as_items(value) or ())
+    return tuple(index for index, item in items if isinstance(item, Dimension) and not item.dim.open)
+
+
+def _may_be_negative(item: Value) -> bool:
+    return (read_int(item) or 0) < 0
+
+
+def _is_hole(context: Context, item: Value) -> bool:
+    if not static_dim(item).open:
+        return False
+    origin = item.origin if isinstance(item, Const) else None
+    # An option that defaults to None is one that the user is expected to give.
+    return origin is None or not origin.flag
+
+
+def _hole(context: Context, position: int, item: Value) -> ShapeHole:
+    source: Axis | None
+    source = item.source if isinstance(item, Dimension) else context.state(NoneSources).axes.get(item)
+    origin = item.origin if isinstance(item, Const) else None
+    if source is None:
+        return ShapeHole(position, origin or static_dim(item).origin)
+    return ShapeHole(position, origin, source.tensor, source.position, context.spell(source.tensor))

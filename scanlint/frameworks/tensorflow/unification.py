@@ -1,0 +1,47 @@
+"""What TensorFlow demands of operands that must agree in dtype or in shape."""
+
+from __future__ import annotations
+
+from scanlint.frameworks.tensorflow.dtypes import COMPLEX, FLOATS, INTEGERS
+from scanlint.tensors import ANY, DTypeConflict, Shape, ShapeConflict, Tensor, describe_shape
+from scanlint.tensors.shape import differ, unify
+
+# What an op accepts, by the words that its refusal uses.
+FLOATING = "a floating-point dtype"
+NUMERIC = "a numeric dtype"
+INTEGRAL = "an integer dtype"
+BOOLEAN = "dtype bool"
+ACCEPTED = {
+    FLOATING: (*FLOATS, *COMPLEX),
+    NUMERIC: (*FLOATS, *COMPLEX, *INTEGERS),
+    INTEGRAL: INTEGERS,
+    BOOLEAN: ("bool",),
+}
+
+
+def require(tensor: Tensor, accepted: str | None, what: str) -> None:
+    if accepted is not None and tensor.dtype is not None and tensor.dtype not in ACCEPTED[accepted]:
+        raise DTypeConflict(f"{what} must have {accepted}, but is {tensor.dtype}")
+
+
+def same_dtype(*tensors: Tensor, what: str = "the operands") -> str | None:
+    dtypes = list(dict.fromkeys(tensor.dtype for tensor in tensors if tensor.dtype is not None))
+    if len(dtypes) > 1:
+        raise DTypeConflict(f"{what} must have one dtype, but are {dtypes[0]} and {dtypes[1]}")
+    return dtypes[0] if dtypes else None
+
+
+def merge_shapes(first: Shape | None, second: Shape | None, what: str) -> Shape | None:
+    """The one shape that two tensors must share."""
+    if first is None or second is None:
+        return unsure(second if first is None else first)
+    odd = [dim for pair in zip(first, second, strict=False) if differ(*pair) for dim in pair]
+    if odd or len(first) != len(second):
+        shown = f"{describe_shape(first)} and {describe_shape(second)}"
+        raise ShapeConflict(f"{what} must have one shape, but are {shown}", *odd[:2])
+    return tuple(unify(a, b, what) for a, b in zip(first, second, strict=True))
+
+
+def unsure(shape: Shape | None) -> Shape | None:
+    """The shape, with no claim that an axis is `None`: TensorFlow may know more of it than scanlint does."""
+    return shape and tuple(ANY if dim.open else dim for dim in shape)
