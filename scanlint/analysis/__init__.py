@@ -24,9 +24,11 @@ def analyse(
     return judge(trace(source, project, frozenset(targets)), rules)
 
 
-def lint_paths(paths: Iterable[str | Path], targets: Sequence[str] = ()) -> list[Diagnostic]:
+def lint_paths(
+    paths: Iterable[str | Path], targets: Sequence[str] = (), project: Project | None = None
+) -> list[Diagnostic]:
     """Lint files with every installed rule, and without settings, suppressions or cache."""
-    project = Project()
+    project = project or Project()
     rules = installed_rules().rules
     return merge([analyse(project.source(str(path)), project, rules, targets) for path in paths])
 

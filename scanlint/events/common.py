@@ -22,6 +22,13 @@ class UnboundLocalRead(Event):
 
 
 @dataclass(eq=False)
+class Discarded(Event):
+    """A call was a whole statement, and its value a library object."""
+
+    value: Value
+
+
+@dataclass(eq=False)
 class OpRefused(Event):
     framework: str
     op: str

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from functools import cache, partial
 
-from scanlint.values.models import LIBRARY, Model
+from scanlint.values.models import LIBRARY, Model, import_all
 
 FRAMEWORKS = ("theano", "tensorflow")
 PACKAGES = ("numpy", *FRAMEWORKS)
@@ -14,9 +12,7 @@ PACKAGES = ("numpy", *FRAMEWORKS)
 
 @cache
 def load(name: str) -> None:
-    package = importlib.import_module(f"{__package__}.{name}")
-    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        importlib.import_module(module.name)
+    import_all(f"{__package__}.{name}")
 
 
 def all_models() -> dict[str, Model]:

@@ -27,6 +27,10 @@ class Releases:
         # A script that rules out every release is dated by none.
         return (self.targets & family) or (family - self.ruled_out) or family
 
+    def has_target(self, versions: frozenset[str]) -> bool:
+        """Whether a target was named for the framework of these releases."""
+        return bool(self.targets & _family(versions))
+
     def must_heed(self, versions: frozenset[str]) -> bool:
         """Whether a fault on these releases counts: on any target, or else on all that are possible."""
         family = _family(versions)

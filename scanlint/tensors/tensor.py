@@ -77,6 +77,10 @@ class Tensor(Value):
         """Called once it is stamped, for the framework to note the graph or loop that it belongs to."""
 
     @property
+    def exact_type(self) -> bool:
+        return not self.opaque
+
+    @property
     def rank(self) -> int | None:
         return None if self.shape is None else len(self.shape)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from types import EllipsisType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
     from scanlint.source.site import Site
@@ -25,6 +25,18 @@ class Value:
     type_names: tuple[str, ...] = ()
     # Of two operands, the one with the higher priority handles the operator.
     priority: int = 0
+    # Every name in the `type_names` of any subclass: the classes that `isinstance` can answer for.
+    modelled_classes: ClassVar[set[str]] = set()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if isinstance(cls.type_names, tuple):
+            Value.modelled_classes.update(cls.type_names)
+
+    @property
+    def exact_type(self) -> bool:
+        """False for a value that stands for some object of its class or of a subclass."""
+        return True
 
     def join(self, other: Value) -> Value:
         """What is true of both. Called only with another value than itself."""

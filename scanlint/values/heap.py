@@ -72,17 +72,21 @@ class Changes(NamedTuple):
 class Heap:
     def __init__(self) -> None:
         self.trail: list[tuple[Store, Hashable, Any]] = []
+        # The time of the latest mark. Nothing has to be undone in a store that is younger.
+        self.barrier = 1
 
     def write(self, store: Store, key: Hashable, content: Any) -> None:
         slots = store.slots
-        self.trail.append((store, key, slots.get(key, ABSENT)))
+        if store.born < self.barrier:
+            self.trail.append((store, key, slots.get(key, ABSENT)))
         if content is ABSENT:
             slots.pop(key, None)
         else:
             slots[key] = content
 
     def mark(self) -> Mark:
-        return Mark(len(self.trail), clock())
+        self.barrier = clock()
+        return Mark(len(self.trail), self.barrier)
 
     def changes(self, mark: Mark) -> Changes:
         written = self.trail[mark.length :]

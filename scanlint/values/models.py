@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import importlib
 import inspect
+import pkgutil
 from collections import abc
 from functools import cached_property
+from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from scanlint.values.base import UNKNOWN, External, Value
@@ -41,11 +44,13 @@ class Model:
     @cached_property
     def signature(self) -> Signature:
         parameters = list(inspect.signature(self.function).parameters.values())
-        takes_context = bool(parameters) and parameters[0].annotation in ("Context", Context)
+        takes_context = bool(parameters) and parameters[0].annotation in ("Context", "Interpreter", Context)
         del parameters[:takes_context]
         named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-        annotations = {p.name: str(p.annotation) for p in named}
-        annotations |= {"*": str(p.annotation) for p in parameters if p.kind is p.VAR_POSITIONAL}
+        annotations = {p.name: str(p.annotation) for p in named if p.kind is not p.POSITIONAL_ONLY}
+        for parameter in parameters:
+            if parameter.kind is parameter.VAR_POSITIONAL:
+                annotations["*"] = str(parameter.annotation)
         return Signature(
             takes_context,
             tuple(p.name for p in named if p.kind is not p.KEYWORD_ONLY),
@@ -60,7 +65,7 @@ class Model:
             return False
         given = positional[:count]
         for name in keywords:
-            if name in given or not (any_keyword or name in annotations):
+            if (name in given) if name in annotations else not any_keyword:
                 return False
         return all(name in given or name in keywords for name in required)
 
@@ -101,6 +106,14 @@ class Library:
 
 
 LIBRARY = Library()
+
+
+def import_all(package: str) -> list[ModuleType]:
+    """Import a package with every module under it, so that adding a file is all that it takes to register."""
+    modules = [importlib.import_module(package)]
+    for found in pkgutil.walk_packages(getattr(modules[0], "__path__", []), f"{package}."):
+        modules.append(importlib.import_module(found.name))
+    return modules
 
 
 def model(*names: str, is_property: bool = False) -> abc.Callable[[Implementation], Implementation]:

@@ -1,0 +1,38 @@
+"""Finding the installed rules: scanlint's own and any plugin's, through one entry-point group."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.metadata import entry_points
+from typing import NamedTuple
+
+from scanlint.api import Rule
+from scanlint.values.models import import_all
+
+ENTRY_POINT_GROUP = "scanlint.rules"
+
+
+class Installed(NamedTuple):
+    rules: tuple[Rule, ...]
+    # A sentence for each plugin that could not be loaded.
+    failures: tuple[str, ...]
+
+
+@cache
+def installed_rules() -> Installed:
+    rules: dict[str, Rule] = {}
+    failures: list[str] = []
+    for entry in sorted(
+        entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: (entry.name != "scanlint", entry.name)
+    ):
+        try:
+            modules = import_all(entry.module)
+        except Exception as error:
+            failures.append(f"plugin {entry.name} failed to load: {type(error).__name__}: {error}")
+            continue
+        for rule in (
+            value for module in modules for value in vars(module).values() if isinstance(value, Rule)
+        ):
+            if rules.setdefault(rule.name, rule) is not rule:
+                failures.append(f"plugin {entry.name} defines the rule {rule.name}, which exists already")
+    return Installed(tuple(rules[name] for name in sorted(rules)), tuple(failures))

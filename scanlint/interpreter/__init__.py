@@ -1,0 +1,1 @@
+"""Python itself, run on abstract values."""

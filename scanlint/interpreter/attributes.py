@@ -1,0 +1,178 @@
+"""Reading and assigning attributes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import calls, classes, externals, forgetting, imports, mutation
+from scanlint.interpreter.objects import (
+    INERT,
+    Arguments,
+    Class,
+    Descriptor,
+    Function,
+    Instance,
+    LazyImport,
+    Module,
+    Partial,
+    Super,
+)
+from scanlint.values import INSPECTED, UNKNOWN, Const, External, Sequence, SliceValue, Unknown, Value
+from scanlint.values.containers import PERHAPS
+from scanlint.values.models import LIBRARY
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+
+def get(run: Interpreter, owner: Value, name: str) -> Value:
+    if isinstance(owner, Unknown):
+        return owner
+    return find(run, owner, name) or externals.unknown_from(owner)
+
+
+def find(run: Interpreter, owner: Value, name: str) -> Value | None:
+    """The attribute, or None if nothing is known of it, not even that it exists."""
+    if type(owner) is External:
+        return externals.member(run, owner, name)
+    if type(owner) is Instance:
+        return _of_instance(run, owner, name)
+    if owner.type_names:
+        member = externals.object_member(run, owner, owner.type_names, name)
+        return member or externals.special(run, owner, "__getattr__", Const(name))
+    if isinstance(owner, Module):
+        return imports.member(run, owner, name)
+    if isinstance(owner, Class):
+        return Const(owner.node.name) if name == "__name__" else _inherited(run, owner.mro, owner, name)
+    if isinstance(owner, Super):
+        kind = kind_of(owner.receiver)
+        lineage = kind.mro if kind is not None and owner.after in kind.mro else owner.after.mro
+        member = _inherited(run, lineage[lineage.index(owner.after) + 1 :], owner.receiver, name)
+        does_nothing = member is None and name == "__init__" and classes.is_closed(owner.after)
+        return INERT if does_nothing else member
+    if isinstance(owner, Function):
+        return Const(owner.node.name) if name == "__name__" else None
+    if isinstance(owner, SliceValue):
+        return {"start": owner.start, "stop": owner.stop, "step": owner.step}.get(name)
+    if isinstance(owner, Sequence) and owner.record is not None:
+        member = _of_record(run, owner, name)
+        if member is not None:
+            return member
+    plain = classes.plain_type(owner)
+    return None if plain is None else externals.object_member(run, owner, (f"builtins.{plain}",), name)
+
+
+def kind_of(value: Value) -> Class | None:
+    """The project class of an object, or the class itself."""
+    if isinstance(value, Instance):
+        return value.kind
+    kind = value.record.methods if isinstance(value, Sequence) and value.record else value
+    return kind if isinstance(kind, Class) else None
+
+
+def _of_instance(run: Interpreter, owner: Instance, name: str) -> Value | None:
+    pair = owner.attributes.slots.get(("const", name))
+    if pair is not None:
+        value: Value = pair[1]
+        return UNKNOWN if value is PERHAPS else value
+    if name == "__dict__":
+        return owner.attributes
+    kind = owner.kind
+    if kind is None:
+        return None
+    if name == "__class__":
+        return kind
+    if owner.attributes.get(name) is not None and classes.lookup_kind(kind, name) == "data":
+        return externals.object_member(run, owner, classes.library_bases(kind.mro), name)
+    member = _inherited(run, kind.mro, owner, name)
+    if member is None and not name.startswith("__") and classes.is_closed(kind):
+        return special(run, owner, "__getattr__", Const(name))
+    return member
+
+
+def _of_record(run: Interpreter, owner: Sequence, name: str) -> Value | None:
+    assert owner.record is not None
+    kind = kind_of(owner)
+    member = None if kind is None else _inherited(run, kind.mro, owner, name)
+    if isinstance(owner.record.methods, External):
+        member = externals.object_member(run, owner, (owner.record.methods.name,), name)
+    if member is None and name in owner.record.fields and owner.items is not None:
+        return owner.items[owner.record.fields.index(name)]
+    return member
+
+
+def _inherited(run: Interpreter, lineage: tuple[Value, ...], receiver: Value, name: str) -> Value | None:
+    member = classes.lookup(lineage, name)
+    on_class = isinstance(receiver, Class)
+    if member is None:
+        return (
+            None if on_class else externals.object_member(run, receiver, classes.library_bases(lineage), name)
+        )
+    if isinstance(member, LazyImport):
+        member = imports.resolve(run, member)
+    if isinstance(member, Descriptor):
+        if member.kind == "staticmethod":
+            return member.function
+        if member.kind == "classmethod":
+            return Partial(member.function, (kind_of(receiver) or UNKNOWN,), {})
+        if member.kind == "property" and not on_class:
+            return calls.call(run, member.function, Arguments([receiver], {}))
+    binds = isinstance(member, (Function, Descriptor)) and not on_class
+    return Partial(member, (receiver,), {}) if binds else member
+
+
+def special(run: Interpreter, owner: Value, name: str, *arguments: Value) -> Value | None:
+    """The result of a special method such as `__len__`, of a project or a library object, if there is one."""
+    if not isinstance(owner, Instance):
+        return externals.special(run, owner, name, *arguments)
+    method = None if owner.kind is None else _inherited(run, owner.kind.mro, owner, name)
+    return None if method is None else calls.call(run, method, Arguments(list(arguments), {}))
+
+
+def assign(run: Interpreter, owner: Value, name: str, value: Value) -> None:
+    if isinstance(owner, Instance):
+        _assign_to_instance(run, owner, name, value)
+    elif isinstance(owner, Class):
+        run.heap.write(owner.frame, name, value)
+    elif isinstance(owner, Module) and (frame := imports.frame_of(run, owner)) is not None:
+        run.heap.write(frame, name, value)
+    elif isinstance(owner, External) and (model := LIBRARY.models.get(f"{owner.name}.__setattr__")):
+        externals.invoke(run, model, (Const(name), value), {})
+    elif externals.special(run, owner, "__setattr__", Const(name), value) is None:
+        # It can now be reached, and changed, by a way that is not followed.
+        forgetting.blur(run, value)
+
+
+def _assign_to_instance(run: Interpreter, owner: Instance, name: str, value: Value) -> None:
+    member = None if owner.kind is None else classes.lookup(owner.kind.mro, name)
+    if isinstance(member, Descriptor) and member.setter is not None:
+        calls.call(run, member.setter, Arguments([owner, value], {}))
+    elif name == "__dict__":
+        forgetting.blur(run, owner.attributes)
+        mutation.update(run, owner.attributes, value)
+    else:
+        intercepted = owner.kind is not None and classes.lookup(owner.kind.mro, "__setattr__") is not None
+        run.heap.write(owner.attributes, ("const", name), (Const(name), UNKNOWN if intercepted else value))
+
+
+def has(run: Interpreter, owner: Value, name: str) -> bool | Unknown:
+    if isinstance(owner, Unknown):
+        return owner
+    if isinstance(owner, Instance):
+        defined = classes.defines(owner, name)
+        dynamic = not classes.is_closed(owner.kind) or classes.defines(owner, "__getattr__")
+        # Without its callers, an object may have been given more since it was made.
+        return UNKNOWN if defined is None or (not defined and (dynamic or not run.whole_program)) else defined
+    plain = classes.plain_type(owner)
+    if isinstance(owner, Sequence) and owner.record is not None:
+        return name in owner.record.fields or name == "_fields" or INSPECTED
+    if (plain is not None and name != "__iter__") or isinstance(owner, Sequence):
+        sample = (
+            owner.value
+            if isinstance(owner, Const)
+            else {"list": [], "tuple": (), "dict": {}}.get(plain or "")
+        )
+        return hasattr(sample, name) or (plain in ("dict", "str", "set", "slice") and UNKNOWN)
+    if isinstance(owner, (Function, Partial)) and name == "__call__":
+        return True
+    return externals.find(owner.type_names, name) is not None or INSPECTED

@@ -1,0 +1,171 @@
+"""Call expressions, and calling each kind of value."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import attributes, classes, expressions, externals, forgetting, functions, iteration
+from scanlint.interpreter.expectations import EXPECTED, expects_error
+from scanlint.interpreter.objects import (
+    INERT,
+    Arguments,
+    Class,
+    Descriptor,
+    Function,
+    Instance,
+    Manager,
+    Method,
+    Partial,
+)
+from scanlint.source import nodes
+from scanlint.values import UNKNOWN, Const, External, Mapping, RecordType, Sequence, Unknown, Value, as_str
+from scanlint.values.models import LIBRARY
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+
+def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
+    written = node.function
+    owner: Value | None = None
+    if type(written) is nodes.Attribute:
+        owner = expressions.evaluate(run, written.value)
+        run.node = written
+        function = attributes.get(run, owner, written.name)
+    else:
+        function = expressions.evaluate(run, written)
+    arguments = _evaluate_arguments(run, node)
+    run.node = node
+    if run.frame.source is run.source:
+        _count(run, node, owner, function)
+    if not isinstance(function, (Unknown, External)):
+        return call(run, function, arguments)
+    if expects_error(written):
+        _expect_errors(arguments)
+    if function is not INERT and isinstance(function, Unknown) and owner is not None:
+        if type(owner) is Const:
+            return UNKNOWN
+        if owner.type_names and LIBRARY.is_harmless(f"{owner.type_names[0]}.{_last_name(written)}"):
+            return function
+        forgetting.forget_receiver(run, owner)
+    return call(run, function, arguments)
+
+
+def _last_name(function: nodes.Node) -> str:
+    return function.name if isinstance(function, nodes.Attribute) else ""
+
+
+def _expect_errors(arguments: Arguments) -> None:
+    for argument in arguments.positional:
+        function = argument.function if isinstance(argument, Partial) else argument
+        if isinstance(function, Function):
+            function.caught = EXPECTED
+
+
+def _count(run: Interpreter, node: nodes.Call, owner: Value | None, function: Value) -> None:
+    if type(function) is External:
+        run.library_calls[node] = function.name, function.name in LIBRARY.models
+    elif type(function) is Method:
+        run.library_calls[node] = function.model.name, True
+    elif owner is not None and owner.type_names and isinstance(function, Unknown):
+        run.library_calls[node] = f"{owner.type_names[0]}.{_last_name(node.function)}", False
+
+
+def _evaluate_arguments(run: Interpreter, node: nodes.Call) -> Arguments:
+    positional: list[Value] = []
+    keywords: dict[str, Value] = {}
+    more_positional = more_keywords = False
+    for argument in node.arguments:
+        if type(argument) is nodes.Starred:
+            spread = iteration.items_of(run, expressions.evaluate(run, argument.value))
+            more_positional |= not isinstance(spread, tuple)
+            values = spread if isinstance(spread, tuple) else ()
+            if more_positional:
+                forgetting.forget(run, values)
+            else:
+                positional.extend(values)
+        elif more_positional:
+            forgetting.forget(run, [expressions.evaluate(run, argument)])
+        else:
+            positional.append(expressions.evaluate(run, argument))
+    for keyword in node.keywords:
+        value = expressions.evaluate(run, keyword.value)
+        if keyword.name is not None:
+            keywords[keyword.name] = value
+        elif isinstance(value, Mapping):
+            keywords.update((name, item) for key, item in value.pairs if (name := as_str(key)) is not None)
+            more_keywords |= not value.complete
+        else:
+            more_keywords = True
+    return Arguments(positional, keywords, more_positional, more_keywords)
+
+
+def _with_leading(arguments: Arguments, leading: tuple[Value, ...], keywords: dict[str, Value]) -> Arguments:
+    merged = keywords | arguments.keywords if keywords else arguments.keywords
+    return Arguments([*leading, *arguments.positional], merged, *arguments[2:])
+
+
+def call(run: Interpreter, function: Value, arguments: Arguments) -> Value:
+    if type(function) is External:
+        return _call_external(run, function, arguments)
+    if type(function) is Function:
+        return functions.call(run, function, arguments)
+    if type(function) is Partial:
+        return call(run, function.function, _with_leading(arguments, function.arguments, function.keywords))
+    if function is INERT:
+        return INERT
+    is_open = arguments.more_positional or arguments.more_keywords
+    operands = [*arguments.positional, *arguments.keywords.values()]
+    if type(function) is Method:
+        if is_open:
+            return externals.unmodelled(run, "", [function.receiver, *operands])
+        return externals.invoke(
+            run, function.model, [function.receiver, *arguments.positional], arguments.keywords
+        )
+    if isinstance(function, Class):
+        return _instantiate(run, function, arguments)
+    if isinstance(function, RecordType):
+        return _make_record(run, function, arguments)
+    if isinstance(function, Descriptor) and function.kind == "contextmanager" and not is_open:
+        return Manager(Partial(function.function, tuple(arguments.positional), arguments.keywords))
+    if isinstance(function, Instance) or function.type_names:
+        method = attributes.find(run, function, "__call__")
+        if isinstance(method, (Partial, Method)):
+            return call(run, method, arguments)
+        forgetting.forget_receiver(run, function)
+    result = externals.unmodelled(run, "", operands)
+    return externals.unknown_from(function, result)
+
+
+def _call_external(run: Interpreter, function: External, arguments: Arguments) -> Value:
+    receiver = arguments.positional[0] if arguments.positional else None
+    if isinstance(receiver, Instance) and receiver.kind is not None and function.name not in LIBRARY.models:
+        base = function.name.rpartition(".")[0]
+        if base == "builtins.object" or base in classes.library_bases(receiver.kind.mro):
+            # `Base.method(self)` is a call on `self`, which need not be forgotten whole.
+            forgetting.forget_receiver(run, receiver)
+            arguments = arguments._replace(positional=arguments.positional[1:])
+    return externals.call(run, function, arguments)
+
+
+def _instantiate(run: Interpreter, kind: Class, arguments: Arguments) -> Value:
+    record = next((base for base in kind.mro if isinstance(base, RecordType)), None)
+    if classes.lookup(kind.mro, "__new__") is not None:
+        return externals.unmodelled(run, "", [*arguments.positional, *arguments.keywords.values()])
+    if record is not None:
+        subtype = run.record_types.setdefault(kind, RecordType(kind.node.name, record.fields, kind))
+        return _make_record(run, subtype, arguments)
+    instance = Instance(kind)
+    initialise(run, instance, arguments)
+    return instance
+
+
+def initialise(run: Interpreter, instance: Instance, arguments: Arguments) -> None:
+    initialiser = attributes.find(run, instance, "__init__")
+    if initialiser is not None or not classes.is_closed(instance.kind):
+        call(run, initialiser or UNKNOWN, arguments)
+
+
+def _make_record(run: Interpreter, record: RecordType, arguments: Arguments) -> Value:
+    given = dict(zip(record.fields, arguments.positional, strict=False)) | arguments.keywords
+    return Sequence("tuple", tuple(given.get(field, UNKNOWN) for field in record.fields), run.site, record)

@@ -1,0 +1,131 @@
+"""Names and objects of libraries: finding their models and running them."""
+
+from __future__ import annotations
+
+from collections import abc
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import forgetting, imports
+from scanlint.interpreter.objects import INERT, Arguments, Instance, Method
+from scanlint.values import INSPECTED, UNKNOWN, Const, External, Mapping, Sequence, Unknown, Value
+from scanlint.values.models import LIBRARY, Model
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+
+def package_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def is_framework(name: str) -> bool:
+    return package_of(name) in LIBRARY.loaders
+
+
+def is_known(name: str) -> bool:
+    return name in LIBRARY.models or name in LIBRARY.constants or name in LIBRARY.aliases
+
+
+def top_level(run: Interpreter, name: str) -> Value:
+    canonical = LIBRARY.aliases.get(name, name)
+    loader = LIBRARY.loaders.get(package_of(canonical))
+    if loader is not None:
+        loader()
+    return External(canonical, name)
+
+
+def member(run: Interpreter, owner: External, name: str) -> Value:
+    if owner.name == "__main__":
+        return imports.member(run, run.main, name) or UNKNOWN
+    spelt = f"{owner.name}.{name}"
+    found = External(LIBRARY.aliases.get(spelt, spelt), f"{owner.written}.{name}")
+    if spelt in LIBRARY.watchers:
+        LIBRARY.watchers[spelt](run, External(spelt, found.written))
+    if found.name in LIBRARY.constants:
+        return LIBRARY.constants[found.name]
+    model = LIBRARY.models.get(found.name)
+    return invoke(run, model, (), {}) if model is not None and model.is_property else found
+
+
+def find(type_names: tuple[str, ...], name: str) -> Model | None:
+    for type_name in type_names:
+        model = LIBRARY.models.get(f"{type_name}.{name}")
+        if model is not None:
+            return model
+    return None
+
+
+def object_member(run: Interpreter, owner: Value, type_names: tuple[str, ...], name: str) -> Value | None:
+    """A modelled method or property."""
+    for type_name in type_names:
+        spelt = f"{type_name}.{name}"
+        if spelt in LIBRARY.watchers:
+            LIBRARY.watchers[spelt](run, External(spelt))
+        model = LIBRARY.models.get(LIBRARY.aliases.get(spelt, spelt))
+        if model is not None:
+            return invoke(run, model, (owner,), {}) if model.is_property else Method(model, owner)
+    return None
+
+
+def special(run: Interpreter, owner: Value, name: str, *arguments: Value) -> Value | None:
+    """The result of a library object's special method, if that is modelled."""
+    model = find(owner.type_names, name)
+    return None if model is None else invoke(run, model, (owner, *arguments), {})
+
+
+def invoke(
+    run: Interpreter, model: Model, arguments: abc.Sequence[Value], keywords: dict[str, Value]
+) -> Value:
+    if run.importing_late and is_framework(model.name):
+        run.unseen_calls += 1
+        return UNKNOWN
+    run.models_used.add(model.name)
+    result = model.invoke(run, arguments, keywords)
+    return unmodelled(run, model.name, [*arguments, *keywords.values()]) if result is None else result
+
+
+def call(run: Interpreter, function: External, arguments: Arguments) -> Value:
+    positional, keywords, more_positional, more_keywords = arguments
+    name = function.name
+    model = LIBRARY.models.get(name)
+    if not (more_positional or more_keywords):
+        for key in (package_of(name), name):
+            for interceptor in LIBRARY.interceptors.get(key, ()):
+                result = interceptor(run, function, positional, keywords)
+                if result is not None:
+                    return result
+        if model is not None:
+            return invoke(run, model, positional, keywords)
+    return unmodelled(run, name, [*positional, *keywords.values()])
+
+
+def unmodelled(run: Interpreter, name: str, operands: list[Value]) -> Value:
+    """Call something of which at most the name is known."""
+    result = unknown_from(*operands)
+    if not LIBRARY.is_harmless(name):
+        run.unseen_calls += 1
+        forgetting.forget(run, operands)
+    elif (
+        result is UNKNOWN
+        and not is_framework(name)
+        and all(isinstance(o, (Const, Unknown)) for o in operands)
+    ):
+        return INERT
+    return result
+
+
+def unknown_from(*operands: Value) -> Unknown:
+    """The unknown that results from some values: `INSPECTED` if it may tell something about a library object."""
+    for operand in operands:
+        kind = type(operand)
+        if kind is Const or kind is Mapping or kind is Instance:
+            continue
+        if operand is INSPECTED or (operand.type_names and not operand.type_names[0].startswith("builtins.")):
+            return INSPECTED
+        if isinstance(operand, External) and is_framework(operand.name):
+            return INSPECTED
+        if isinstance(operand, Sequence) and any(
+            item is INSPECTED or item.type_names for item in operand.items or ()
+        ):
+            return INSPECTED
+    return UNKNOWN

@@ -1,0 +1,149 @@
+"""Paths that part at an unknown condition or leave a block early, and how they meet again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter.objects import Frame
+from scanlint.source import nodes
+from scanlint.values import INSPECTED, UNKNOWN, Unknown, Value, join
+from scanlint.values.heap import Changes, Mark, clock
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+    from scanlint.source.site import Site
+
+# Runs some code, and says whether it reached its end.
+Path = Callable[[], bool]
+
+
+class Raised(Exception):
+    """The current path ends in an exception."""
+
+
+class OutOfBudget(Exception):
+    pass
+
+
+def spend(run: Interpreter, steps: int = 1) -> None:
+    run.steps_left -= steps
+    if run.steps_left < 0:
+        raise OutOfBudget
+
+
+def skip() -> bool:
+    return True
+
+
+def fork(run: Interpreter, paths: Sequence[Path], doubts: Sequence[bool]) -> bool:
+    """Run each path from the present state, and go on with what holds after all that reach their end."""
+    heap = run.heap
+    mark = heap.mark()
+    conditions, doubtful, exits_taken = run.conditions, run.doubtful, run.exits_taken
+    survivors: list[Changes] = []
+    # What a surviving path still rests on, because a path inside it left early.
+    lasting, lasting_doubt = conditions, doubtful
+    for path, doubt in zip(paths, doubts, strict=True):
+        run.conditions, run.doubtful = (*conditions, clock()), doubtful or doubt
+        taken = run.exits_taken
+        try:
+            if path():
+                survivors.append(heap.changes(mark))
+                lasting = run.conditions
+                lasting_doubt |= run.doubtful and (doubt or run.exits_taken > taken)
+        except Raised:
+            pass
+        spend(run, (len(heap.trail) - mark.length) >> 3)
+        heap.undo(mark)
+    left_early = run.exits_taken > exits_taken
+    run.conditions, run.doubtful = (lasting, lasting_doubt) if left_early else (conditions, doubtful)
+    if not survivors:
+        if left_early:
+            return False
+        raise Raised
+    heap.meet(survivors, mark)
+    if all(doubts[1:]) and len(survivors) > 1:
+        _pass_on_doubt(run, mark)
+    return True
+
+
+def _pass_on_doubt(run: Interpreter, mark: Mark) -> None:
+    """A variable that tells the paths of a guard apart is itself a guard."""
+    for store, key, _ in run.heap.trail[mark.length :]:
+        if type(store) is Frame and store.slots.get(key) is UNKNOWN:
+            run.heap.write(store, key, INSPECTED)
+
+
+def doubts_of(run: Interpreter, condition: Unknown, test: nodes.Node) -> tuple[bool, bool]:
+    """Whether the true and the false side of an unknown test may be impossible."""
+    if condition is INSPECTED:
+        return True, True
+    earlier = run.decisions.get(test) if run.repeating else None
+    # The side that the first pass took, as with `i == 0`, may never be taken again; `i % n == 0` will be.
+    if earlier is None or any(type(n) is nodes.Binary and n.operator == "%" for n in nodes.walk(test)):
+        return False, False
+    return earlier, not earlier
+
+
+def choose(
+    run: Interpreter, condition: Unknown, paths: Sequence[Callable[[], Value]], doubts: Sequence[bool] = ()
+) -> Value:
+    """The value of one of several expressions."""
+    results: list[Value] = []
+
+    def evaluate(path: Callable[[], Value]) -> bool:
+        results.append(path())
+        return True
+
+    fork(run, [partial(evaluate, path) for path in paths], doubts or [condition is INSPECTED] * len(paths))
+    result = reduce(join, results, results[0]) if results else UNKNOWN
+    return INSPECTED if result is UNKNOWN and condition is INSPECTED else result
+
+
+class Exits:
+    """The paths that leave one function by `return`, or one loop by `break` or `continue`."""
+
+    __slots__ = ("conditions", "doubtful", "guarded", "length", "paths", "sites", "taken", "values")
+
+    def __init__(self, run: Interpreter) -> None:
+        self.length = len(run.heap.trail)
+        self.conditions = run.conditions
+        self.doubtful = run.doubtful
+        self.taken = run.exits_taken
+        self.guarded = False
+        self.paths: list[Changes] = []
+        self.values: list[Value] = []
+        self.sites: list[Site] = []
+
+    def leave(self, run: Interpreter, value: Value = UNKNOWN) -> None:
+        self.values.append(value)
+        if self.paths or run.conditions is not self.conditions:
+            self.paths.append(run.heap.changes(Mark(self.length, 0)))
+            spend(run, (len(run.heap.trail) - self.length) >> 4)
+            self.guarded |= run.doubtful and not self.doubtful
+            run.exits_taken += 1
+
+    def gather(self, run: Interpreter, body: Path, at_end: Value = UNKNOWN) -> bool:
+        """Run the block and meet the paths that left it with the one that ran to its end, if there is any."""
+        try:
+            if body():
+                self.leave(run, at_end)
+        except Raised:
+            if not self.paths:
+                if run.exits_taken == self.taken:
+                    raise
+                return False
+        if self.paths:
+            run.heap.undo(Mark(self.length, 0))
+            run.heap.meet(self.paths)
+            run.exits_taken -= len(self.paths)
+        if run.exits_taken == self.taken:
+            run.conditions, run.doubtful = self.conditions, self.doubtful
+        return bool(self.values)
+
+    @property
+    def value(self) -> Value:
+        result = reduce(join, self.values)
+        return INSPECTED if result is UNKNOWN and self.guarded else result

@@ -1,0 +1,113 @@
+"""Dropping what is known of values that unseen code may change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import classes, variables
+from scanlint.interpreter.objects import Function, Instance, Method, Partial, Super
+from scanlint.values import UNKNOWN, Const, Mapping, Sequence, Unknown, Value
+from scanlint.values.containers import OPEN, PERHAPS
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+
+def forget(run: Interpreter, values: Iterable[Value]) -> None:
+    pending = list(values)
+    seen: set[Value] = set()
+    while pending:
+        value = pending.pop()
+        if type(value) is not Const and type(value) is not Unknown and value not in seen:
+            seen.add(value)
+            pending.extend(_forget_one(run, value))
+
+
+def _forget_one(run: Interpreter, value: Value) -> Iterable[Value]:
+    """Forget a value's own content, and give what can be reached through it."""
+    if isinstance(value, (Sequence, Mapping)):
+        inside = _content(value)
+        blur(run, value)
+        return inside
+    if isinstance(value, Instance):
+        return (value.attributes,)
+    if isinstance(value, Function):
+        return _forget_closure(run, value)
+    if isinstance(value, Partial):
+        receivers = [argument for argument in value.arguments[:1] if isinstance(argument, Instance)]
+        given = [*value.arguments[len(receivers) :], *value.keywords.values()]
+        return [
+            value.function,
+            *given,
+            *(held for owner in receivers for held in _forget_changing(run, owner)),
+        ]
+    if isinstance(value, Method):
+        return (value.receiver,)
+    value.escaped(run)
+    return ()
+
+
+def _content(container: Sequence | Mapping) -> list[Value]:
+    if isinstance(container, Mapping):
+        return [part for pair in container.pairs for part in pair]
+    items = container.items
+    return [container.element] if items is None else list(items)
+
+
+def blur(run: Interpreter, container: Value) -> None:
+    """Forget a list's or dict's content, but nothing about the things that it held."""
+    pending = [container]
+    while pending:
+        current = pending.pop()
+        if isinstance(current, Sequence) and current.kind != "tuple" and current.slots[0] is not UNKNOWN:
+            run.heap.write(current, 0, UNKNOWN)
+            pending.extend(current.aliases)
+        elif isinstance(current, Mapping) and (OPEN not in current.slots or current.pairs):
+            for key, pair in list(current.slots.items()):
+                if key is not OPEN:
+                    run.heap.write(current, key, (pair[0], PERHAPS))
+            run.heap.write(current, OPEN, True)
+            pending.extend(current.aliases)
+
+
+def _forget_closure(run: Interpreter, function: Function) -> list[Value]:
+    scope = function.node.scope
+    reached: list[Value] = []
+    for name in sorted((scope.read | scope.changes) - scope.bound):
+        frame = variables.holder(function.closure, name)
+        if frame is None:
+            continue
+        value = frame.slots[name]
+        if name in scope.changes or value.type_names:
+            reached.append(value)
+        elif isinstance(value, Instance):
+            reached.extend(forget_attributes(run, value, scope.changes))
+        if name in scope.declared_global or name in scope.declared_nonlocal:
+            run.heap.write(frame, name, UNKNOWN)
+    return reached
+
+
+def _forget_changing(run: Interpreter, instance: Instance) -> list[Value]:
+    changes = classes.later_changes(run, instance.kind) if instance.kind else frozenset()
+    return forget_attributes(run, instance, changes)
+
+
+def forget_attributes(run: Interpreter, instance: Instance, changes: frozenset[str]) -> list[Value]:
+    attributes = instance.attributes
+    reached: list[Value] = []
+    for change in sorted(changes):
+        if change[0] == "." and classes.lookup_kind(instance.kind, change[1:]) != "callable":
+            key = ("const", change[1:])
+            pair = attributes.slots.get(key)
+            if pair is None or pair[1] is not PERHAPS:
+                reached.extend(pair or ())
+                run.heap.write(attributes, key, (Const(change[1:]), PERHAPS))
+    return reached + [value for _, value in attributes.pairs if value.type_names]
+
+
+def forget_receiver(run: Interpreter, receiver: Value) -> None:
+    """An unmodelled method was called. One of a foreign base class changes what the project's own methods do."""
+    if isinstance(receiver, Super):
+        receiver = receiver.receiver
+    forget(run, _forget_changing(run, receiver) if isinstance(receiver, Instance) else (receiver,))

@@ -1,0 +1,175 @@
+"""The project's functions: defining them, binding their arguments and running their bodies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import (
+    attributes,
+    calls,
+    expressions,
+    externals,
+    mutation,
+    statements,
+    targets,
+    variables,
+)
+from scanlint.interpreter.expectations import EXPECTED, expects_error
+from scanlint.interpreter.flow import Exits, Raised
+from scanlint.interpreter.objects import Arguments, Frame, Function, Instance, Partial
+from scanlint.source import nodes
+from scanlint.values import NONE, UNKNOWN, Callee, Const, External, Mapping, Sequence, Value
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+MAX_CALL_DEPTH = 48
+# How often a function may be on the stack when unknown conditions lie between its calls.
+MAX_OPEN_RECURSION = 1
+
+
+def make(run: Interpreter, node: nodes.Function) -> Function:
+    defaults = {
+        p.name: expressions.evaluate(run, p.default) for p in node.parameters if p.default is not None
+    }
+    closure = run.frame
+    owner = run.classes[-1] if run.classes and run.classes[-1].frame is closure else None
+    if owner is not None and closure.parent is not None:
+        closure = closure.parent
+    function = Function(node, closure, defaults, run.doubtful, run.caught)
+    function.owner = owner
+    if closure.source is run.source:
+        run.defined.append(function)
+    return function
+
+
+def execute_def(run: Interpreter, node: nodes.Function) -> bool:
+    decorators = [expressions.evaluate(run, decorator) for decorator in node.decorators]
+    function = make(run, node)
+    value: Value = function
+    for written, decorator in zip(reversed(node.decorators), reversed(decorators), strict=True):
+        if expects_error(written):
+            function.caught = EXPECTED
+        run.node = written
+        value = calls.call(run, decorator, Arguments([value], {}))
+        # A framework's decorator, such as one that rewrites control flow, changes what the body means.
+        function.doubtful |= value is not function and _is_of_framework(run, written)
+    variables.bind(run, node.name, value)
+    return True
+
+
+def _is_of_framework(run: Interpreter, decorator: nodes.Node) -> bool:
+    while isinstance(decorator, (nodes.Call, nodes.Attribute)):
+        decorator = decorator.function if isinstance(decorator, nodes.Call) else decorator.value
+    root = variables.read(run, decorator.id) if isinstance(decorator, nodes.Name) else UNKNOWN
+    return isinstance(root, External) and externals.is_framework(root.name)
+
+
+def _bind(function: Function, arguments: Arguments) -> dict[str, Value] | None:
+    positional, keywords, more_positional, more_keywords = arguments
+    bound: dict[str, Value] = {}
+    used = 0
+    unused = dict(keywords)
+    for parameter in function.node.parameters:
+        name, kind = parameter.name, parameter.kind
+        if kind == "star":
+            bound[name] = Sequence("tuple", UNKNOWN if more_positional else tuple(positional[used:]))
+            used = len(positional)
+        elif kind == "double_star":
+            bound[name] = Mapping([(Const(key), value) for key, value in unused.items()], not more_keywords)
+            unused = {}
+        elif kind == "positional" and used < len(positional):
+            bound[name] = positional[used]
+            used += 1
+        elif name in unused:
+            bound[name] = unused.pop(name)
+        elif more_keywords or (more_positional and kind == "positional"):
+            bound[name] = UNKNOWN
+        elif name in function.defaults:
+            bound[name] = function.defaults[name]
+        else:
+            return None
+    return None if unused or used < len(positional) else bound
+
+
+def _is_too_deep(run: Interpreter, node: nodes.Function) -> bool:
+    depth = len(run.conditions)
+    undecided = sum(1 for active, conditions in run.stack if active is node and conditions < depth)
+    return undecided > MAX_OPEN_RECURSION or len(run.stack) >= MAX_CALL_DEPTH
+
+
+def _is_abstract(function: Function) -> bool:
+    return function.owner is not None and all(
+        isinstance(s, (nodes.Raise, nodes.Jump)) for s in function.node.body
+    )
+
+
+def call(
+    run: Interpreter,
+    function: Function,
+    arguments: Arguments,
+    on_yield: Callable[[Value], None] | None = None,
+) -> Value:
+    node, closure = function.node, function.closure
+    bound = _bind(function, arguments)
+    # Without the program that uses it, an empty method is one that a subclass fills in.
+    if bound is None or _is_too_deep(run, node) or (not run.whole_program and _is_abstract(function)):
+        return externals.unmodelled(run, "", [*arguments.positional, *arguments.keywords.values()])
+    caller = run.site
+    entered_from = run.entered_from.setdefault(node, set())
+    is_entry = caller.node is node
+    if not is_entry:
+        entered_from.add(caller)
+    if closure.source is not run.source and not run.doubtful:
+        run.foreign_functions[node] = closure.source
+    frame = Frame(closure.module, closure.source, node.scope, closure, None if is_entry else caller)
+    frame.slots = bound
+    frame.function = function
+    returns = frame.returns = Exits(run)
+    yielded = Sequence("list", ()) if node.scope.is_generator else None
+    if yielded is not None:
+        frame.on_yield = on_yield or (lambda item: mutation.extend(run, yielded, (item,)))
+    saved = run.frame, run.node, run.assumed
+    run.stack.append((node, len(run.conditions)))
+    run.frame = frame
+    try:
+        for parameter in node.parameters:
+            if parameter.pattern is not None:
+                targets.assign(run, parameter.pattern, bound[parameter.name])
+        returns.gather(run, partial(statements.execute, run, node.body), NONE)
+    except Raised:
+        # A generator's body is run at once here, but Python would raise only when it is read that far.
+        if yielded is None or on_yield is not None:
+            raise
+    finally:
+        run.frame, run.node, run.assumed = saved
+        run.stack.pop()
+    run.last_returns = tuple(returns.sites)
+    return yielded or (returns.value if returns.values else UNKNOWN)
+
+
+def describe(run: Interpreter, value: Value) -> Callee | None:
+    given = 0
+    named: set[str] = set()
+    if isinstance(value, Instance):
+        value = attributes.find(run, value, "__call__") or UNKNOWN
+    while isinstance(value, Partial):
+        given += len(value.arguments)
+        named.update(value.keywords)
+        value = value.function
+    if not isinstance(value, Function):
+        return None
+    parameters = [parameter for parameter in value.node.parameters if parameter.kind == "positional"][given:]
+    # Once one is given by keyword, none from there on can be given by position.
+    reachable = next((index for index, p in enumerate(parameters) if p.name in named), len(parameters))
+    required = [index for index, p in enumerate(parameters) if p.default is None and p.name not in named]
+    definition = value.site
+    return Callee(
+        definition,
+        tuple(definition.at(parameter) for parameter in parameters[:reachable]),
+        required[-1] + 1 if required else 0,
+        reachable == len(parameters) and any(p.kind == "star" for p in value.node.parameters),
+        value.node.scope.read | {p.name for p in parameters if p.pattern is not None},
+    )

@@ -1,0 +1,201 @@
+"""Import statements, and the project's modules."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import attributes, externals, statements, variables
+from scanlint.interpreter.flow import Raised
+from scanlint.interpreter.objects import Frame, LazyImport, Module
+from scanlint.source import nodes
+from scanlint.source.file import SourceError
+from scanlint.values import UNKNOWN, Const, External, Value
+from scanlint.values.heap import clock
+from scanlint.values.models import LIBRARY
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+    from scanlint.source.project import Location
+
+MAX_REEXPORTS = 20
+
+
+def execute_import(run: Interpreter, node: nodes.Import) -> bool:
+    run.node = node
+    owner = None if node.module is None else _import(run, node.module, node.level)[-1]
+    for imported in node.names:
+        run.node = imported
+        if owner is None:
+            chain = _import(run, imported.name, 0)
+            variables.bind(
+                run, imported.alias or imported.name.partition(".")[0], chain[-bool(imported.alias)]
+            )
+        elif imported.name == "*":
+            run.frame.module.stars.insert(0, owner)
+        else:
+            variables.bind(run, imported.alias or imported.name, _import_from(run, owner, imported.name))
+    return True
+
+
+def _import(run: Interpreter, dotted: str, level: int) -> list[Value]:
+    """Each module along a dotted name."""
+    first, *rest = dotted.split(".")
+    location = None
+    if level or first not in LIBRARY.loaders:
+        location = run.project.find(run.frame.source, first, level)
+    chain: list[Value] = [
+        _module(run, location) if location else UNKNOWN if level else externals.top_level(run, first)
+    ]
+    for name in rest:
+        parent = chain[-1]
+        if isinstance(parent, Module):
+            chain.append(_submodule(run, parent, name) or UNKNOWN)
+        else:
+            chain.append(attributes.get(run, parent, name))
+    _run_if_it_acts(run, chain[-1])
+    return chain
+
+
+def _import_from(run: Interpreter, owner: Value, name: str) -> Value:
+    if not isinstance(owner, Module):
+        return attributes.get(run, owner, name)
+    _run_if_it_acts(run, _submodule(run, owner, name))
+    if owner.frame is not None and name in owner.frame.slots:
+        value: Value = owner.frame.slots[name]
+        return value
+    return LazyImport(owner, name)
+
+
+def _module(run: Interpreter, location: Location) -> Module:
+    if location not in run.modules:
+        run.modules[location] = Module(location)
+    return run.modules[location]
+
+
+def _submodule(run: Interpreter, package: Module, name: str) -> Module | None:
+    location = run.project.child(package.location, name) if package.location.folder else None
+    return None if location is None else _module(run, location)
+
+
+def _tree(module: Module) -> nodes.Module | None:
+    source = module.location.source
+    try:
+        return None if source is None else source.tree
+    except SourceError:
+        return None
+
+
+def _run_if_it_acts(run: Interpreter, module: Value | None) -> None:
+    """Run a module now if that can have an effect. One that only defines things waits until it is needed."""
+    if isinstance(module, Module) and module.frame is None:
+        tree = _tree(module)
+        if tree is not None and _acts(tree.body):
+            _load(run, module, late=run.importing_late)
+
+
+def _acts(block: nodes.Block) -> bool:
+    for statement in block:
+        if isinstance(statement, (nodes.Function, nodes.Import, nodes.Jump)) or _is_main_guard(statement):
+            continue
+        if isinstance(statement, nodes.Class):
+            if _acts(statement.body):
+                return True
+        elif not isinstance(statement, nodes.Assign) or not _is_plain(statement):
+            return True
+    return False
+
+
+def _is_main_guard(statement: nodes.Node) -> bool:
+    if (
+        not isinstance(statement, nodes.If)
+        or statement.otherwise
+        or not isinstance(statement.test, nodes.Compare)
+    ):
+        return False
+    subject = statement.test.operands[0]
+    return (
+        isinstance(subject, nodes.Name) and subject.id == "__name__" and statement.test.operators == ("==",)
+    )
+
+
+def _is_plain(assignment: nodes.Assign) -> bool:
+    if any(isinstance(target, (nodes.Attribute, nodes.Subscript)) for target in assignment.targets):
+        return False
+    return not any(type(node) is nodes.Call for node in nodes.walk(assignment.value))
+
+
+def open_frame(module: Module, tree: nodes.Module) -> Frame:
+    assert module.location.source is not None
+    module.frame = Frame(module, module.location.source, tree.scope, None, None)
+    module.frame.slots["__name__"] = Const("__main__" if module.is_main else "imported")
+    return module.frame
+
+
+def _load(run: Interpreter, module: Module, late: bool) -> None:
+    tree = _tree(module)
+    if tree is None:
+        return
+    heap = run.heap
+    saved = run.frame, run.node, run.importing_late, run.conditions, run.doubtful, run.stack
+    importer = run.site
+    run.frame, run.importing_late, run.stack = open_frame(module, tree), late, []
+    run.frame.caller = importer
+    length = len(heap.trail)
+    try:
+        statements.execute(run, tree.body)
+    except Raised:
+        pass
+    finally:
+        # A module runs once, so undoing the path that first needed it must not empty it.
+        born = run.frame.born
+        heap.trail[length:] = [entry for entry in heap.trail[length:] if entry[0].born < born]
+        heap.barrier = clock()
+        run.frame, run.node, run.importing_late, run.conditions, run.doubtful, run.stack = saved
+
+
+def frame_of(run: Interpreter, module: Module) -> Frame | None:
+    if module.frame is None:
+        tree = _tree(module)
+        if tree is not None:
+            _load(run, module, late=True)
+    return module.frame
+
+
+def member(run: Interpreter, module: Module, name: str) -> Value | None:
+    """A module's variable or a package's submodule."""
+    return _resolve(run, module, name, MAX_REEXPORTS)
+
+
+def _resolve(run: Interpreter, module: Module, name: str, hops: int) -> Value | None:
+    if module.frame is None:
+        tree = _tree(module)
+        submodule = _submodule(run, module, name)
+        if submodule is not None and (tree is None or name not in tree.scope.bound):
+            return submodule
+    frame = frame_of(run, module)
+    value: Value | None = None if frame is None else frame.slots.get(name)
+    if isinstance(value, LazyImport):
+        circular = hops == 0 or (value.module is module and value.name == name)
+        value = None if circular else _resolve(run, value.module, value.name, hops - 1)
+    return value or _submodule(run, module, name) or from_stars(run, module, name)
+
+
+def resolve(run: Interpreter, lazy: LazyImport) -> Value:
+    return member(run, lazy.module, lazy.name) or UNKNOWN
+
+
+def from_stars(run: Interpreter, module: Module, name: str) -> Value | None:
+    """What `from x import *` gave a module under a name."""
+    # Emptied meanwhile, because modules may import each other.
+    stars, module.stars = module.stars, []
+    try:
+        for owner in stars:
+            if isinstance(owner, External) and externals.is_known(f"{owner.name}.{name}"):
+                return attributes.get(run, owner, name)
+            if isinstance(owner, Module) and not name.startswith("_"):
+                value = member(run, owner, name)
+                if value is not None:
+                    return value
+        return None
+    finally:
+        module.stars = stars

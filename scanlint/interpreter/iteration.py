@@ -1,0 +1,57 @@
+"""What iterating over a value gives."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import attributes, externals
+from scanlint.interpreter.objects import Stream
+from scanlint.values import UNKNOWN, Const, Mapping, Sequence, Unknown, Value, join
+from scanlint.values.containers import MAX_ITEMS, summary
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+Items = tuple[Value, ...] | Stream
+
+
+def items_of(run: Interpreter, iterable: Value) -> Items:
+    if isinstance(iterable, Sequence):
+        content = iterable.slots[0]
+        if isinstance(content, tuple) and (iterable.kind != "set" or len(content) < 2):
+            return content
+        element = summary(content)
+        return Stream(element, element)
+    if isinstance(iterable, Stream):
+        return iterable
+    if isinstance(iterable, Unknown):
+        return Stream(iterable, iterable)
+    if isinstance(iterable, Mapping):
+        return tuple(key for key, _ in iterable.pairs) if iterable.complete else Stream(UNKNOWN, UNKNOWN)
+    if isinstance(iterable, Const) and isinstance(iterable.value, str) and len(iterable.value) < MAX_ITEMS:
+        return tuple(Const(character, iterable.origin) for character in iterable.value)
+    iterator = attributes.special(run, iterable, "__iter__")
+    if isinstance(iterator, (Sequence, Stream)):
+        return items_of(run, iterator)
+    if iterator is not None and not isinstance(iterator, Unknown):
+        # A project's own iterator: one step shows what its items are like.
+        item = attributes.special(run, iterator, "__next__") or attributes.special(run, iterator, "next")
+        run.forget(iterator)
+        return Stream(item or UNKNOWN, UNKNOWN)
+    unknown = iterator or externals.unknown_from(iterable)
+    return Stream(unknown, unknown)
+
+
+def content_of(run: Interpreter, iterable: Value) -> tuple[Value, ...] | Value:
+    """What a list made from it holds."""
+    items = items_of(run, iterable)
+    return items if isinstance(items, tuple) else join(items.first, items.rest)
+
+
+def unpack(run: Interpreter, value: Value, count: int) -> tuple[Value, ...]:
+    if value.type_names:
+        value = externals.special(run, value, "__unpack__", Const(count)) or value
+    content = content_of(run, value)
+    if not isinstance(content, tuple):
+        return (content,) * count
+    return content if len(content) == count else (UNKNOWN,) * count

@@ -1,0 +1,185 @@
+"""Python loops and comprehensions: unrolled while that is cheap, and summarised after."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import expressions, flow, iteration, mutation, statements, targets, variables
+from scanlint.interpreter.objects import Frame, Stream
+from scanlint.source import nodes
+from scanlint.values import INSPECTED, UNKNOWN, Const, Mapping, Sequence, Unknown, Value
+from scanlint.values.containers import summary
+from scanlint.values.heap import Mark
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+# Statements that one loop may take before the rest of it is summarised. A loop over objects, such as
+# layers, has more to lose by that than one that counts.
+COUNTING_STEPS = 1200
+OBJECT_STEPS = 20_000
+MAX_WHILE_PASSES = 16
+
+NO_NAMES: frozenset[str] = frozenset()
+COMPREHENSION_SCOPE = nodes.Scope(NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, False)
+
+Pass = Callable[[Value], bool]
+
+
+def repeat(run: Interpreter, items: iteration.Items, one_pass: Pass) -> bool:
+    """Run a pass for each item, and say whether the loop can run out of items."""
+    if isinstance(items, Stream):
+        passes = partial(_first_and_rest, run, partial(one_pass, items.first), partial(one_pass, items.rest))
+        return passes() if items.length else flow.fork(run, [passes, flow.skip], [False, False])
+    counting = all(type(item) is Const and type(item.value) is int for item in items)
+    floor = run.steps_left - (COUNTING_STEPS if counting else OBJECT_STEPS)
+    for index, item in enumerate(items):
+        flow.spend(run)
+        if run.steps_left < floor and index < len(items) - 2:
+            return _first_and_rest(
+                run, partial(one_pass, item), partial(one_pass, summary(items[index + 1 :]))
+            )
+        if not one_pass(item):
+            return False
+    return True
+
+
+def _first_and_rest(run: Interpreter, first: flow.Path, rest: flow.Path) -> bool:
+    """One real pass, then one that stands for any number more."""
+    mark = run.heap.mark()
+    if not first():
+        return False
+    _widen(run, mark)
+    repeating, run.repeating = run.repeating, True
+    try:
+        return flow.fork(run, [rest, flow.skip], [False, False])
+    finally:
+        run.repeating = repeating
+
+
+def _is_number(content: object) -> bool:
+    return type(content) is Const and type(content.value) in (int, float)
+
+
+def _widen(run: Interpreter, mark: Mark) -> None:
+    """Forget the numbers and lengths that one pass changed, since later passes see others."""
+    heap = run.heap
+    for store, key, before in heap.trail[mark.length :]:
+        if store.born > mark.time or key not in store.slots:
+            continue
+        now = store.slots[key]
+        if isinstance(store, Frame):
+            if _is_number(before) and _is_number(now) and before.value != now.value:
+                heap.write(store, key, UNKNOWN)
+        elif not (type(before) is tuple and type(now) is tuple):
+            continue
+        elif isinstance(store, Mapping):
+            if _is_number(before[1]) and _is_number(now[1]) and before[1].value != now[1].value:
+                heap.write(store, key, (now[0], UNKNOWN))
+        elif isinstance(store, Sequence) and len(before) != len(now):
+            heap.write(store, key, summary(now))
+
+
+def _run_loop(run: Interpreter, node: nodes.For | nodes.While, drive: Callable[[flow.Path], bool]) -> bool:
+    frame = run.frame
+    outer = frame.loop
+    run.heap.mark()
+    breaks = flow.Exits(run)
+
+    def body() -> bool:
+        continues = flow.Exits(run)
+        frame.loop = breaks, continues
+        try:
+            return continues.gather(run, partial(statements.execute, run, node.body))
+        finally:
+            frame.loop = outer
+
+    return breaks.gather(run, lambda: drive(body) and statements.execute(run, node.otherwise))
+
+
+def execute_for(run: Interpreter, node: nodes.For) -> bool:
+    iterable = expressions.evaluate(run, node.iterable)
+    run.node = node.iterable
+    items = iteration.items_of(run, iterable)
+
+    def one_pass(body: flow.Path, item: Value) -> bool:
+        targets.assign(run, node.target, item)
+        return body()
+
+    return _run_loop(run, node, lambda body: repeat(run, items, partial(one_pass, body)))
+
+
+def execute_while(run: Interpreter, node: nodes.While) -> bool:
+    endless = type(node.test) is nodes.Constant
+
+    def later_pass(body: flow.Path) -> bool:
+        return expressions.decide(run, node.test) is False or body()
+
+    def drive(body: flow.Path) -> bool:
+        floor, exits_taken = run.steps_left - COUNTING_STEPS, run.exits_taken
+        for _ in range(MAX_WHILE_PASSES):
+            answer = expressions.decide(run, node.test)
+            if answer is False:
+                return True
+            if isinstance(answer, Unknown):
+                passes = partial(_first_and_rest, run, body, partial(later_pass, body))
+                return flow.fork(run, [passes, flow.skip], [answer is INSPECTED, False])
+            if endless or run.steps_left < floor or run.exits_taken > exits_taken:
+                break
+            if not body():
+                return False
+        # Even an endless loop is taken to end: by an exception, or when a generator's reader has enough.
+        return _first_and_rest(run, partial(later_pass, body), partial(later_pass, body))
+
+    return _run_loop(run, node, drive)
+
+
+def evaluate_comprehension(run: Interpreter, node: nodes.Comprehension) -> Value:
+    outer = run.frame
+    run.node = node
+    mapping, sequence = (
+        Mapping(origin=run.site),
+        Sequence("set" if node.kind == "set" else "list", (), run.site),
+    )
+
+    def produce() -> bool:
+        element = expressions.evaluate(run, node.element)
+        if node.value is None:
+            mutation.extend(run, sequence, (element,))
+        else:
+            mutation.set_entry(run, mapping, element, expressions.evaluate(run, node.value))
+        return True
+
+    def clause(index: int) -> bool:
+        if index == len(node.clauses):
+            return produce()
+        current = node.clauses[index]
+        iterable = expressions.evaluate(run, current.iterable)
+        run.node = current.iterable
+        return repeat(run, iteration.items_of(run, iterable), partial(one_pass, index))
+
+    def one_pass(index: int, item: Value) -> bool:
+        targets.assign(run, node.clauses[index].target, item)
+        return filtered(index, 0)
+
+    def filtered(index: int, checked: int) -> bool:
+        conditions = node.clauses[index].conditions
+        if checked == len(conditions):
+            return clause(index + 1)
+        answer = expressions.decide(run, conditions[checked])
+        rest = partial(filtered, index, checked + 1)
+        if isinstance(answer, bool):
+            return not answer or rest()
+        return flow.fork(run, [rest, flow.skip], flow.doubts_of(run, answer, conditions[checked]))
+
+    inner = run.frame = Frame(outer.module, outer.source, COMPREHENSION_SCOPE, outer, outer.caller)
+    try:
+        clause(0)
+    finally:
+        run.frame = outer
+    if node.kind == "list" and outer.source.tree.python == 2:
+        for name, value in inner.slots.items():
+            variables.bind(run, name, value)
+    return mapping if node.kind == "dict" else sequence

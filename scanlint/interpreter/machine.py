@@ -1,0 +1,173 @@
+"""The state of one file's analysis, and the services that it offers to models."""
+
+from __future__ import annotations
+
+from collections import abc
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from scanlint.interpreter import (
+    attributes,
+    calls,
+    classes,
+    expressions,
+    flow,
+    forgetting,
+    functions,
+    guards,
+    imports,
+    iteration,
+    loops,
+    spelling,
+    statements,
+    targets,
+)
+from scanlint.interpreter.objects import Arguments, Class, Frame, Function, Module
+from scanlint.source import nodes
+from scanlint.source.project import Location
+from scanlint.source.site import Site
+from scanlint.values import UNKNOWN, Callee, RecordType, Traced, Value
+from scanlint.values.heap import Heap
+from scanlint.values.models import import_all
+
+if TYPE_CHECKING:
+    from scanlint.events.base import Event
+    from scanlint.source.file import Source
+    from scanlint.source.project import Project
+
+State = TypeVar("State")
+
+# These modules call one another, so their tables are completed here, once all are loaded.
+expressions.EVALUATORS |= {
+    nodes.Call: calls.evaluate_call,
+    nodes.Comprehension: loops.evaluate_comprehension,
+    nodes.Function: functions.make,
+}
+statements.EXECUTORS |= {
+    nodes.Assign: targets.execute_assign,
+    nodes.AugmentedAssign: targets.execute_augmented,
+    nodes.Delete: targets.execute_delete,
+    nodes.Function: functions.execute_def,
+    nodes.Class: classes.execute_class,
+    nodes.Import: imports.execute_import,
+    nodes.For: loops.execute_for,
+    nodes.While: loops.execute_while,
+    nodes.Try: guards.execute_try,
+    nodes.With: guards.execute_with,
+}
+import_all("scanlint.interpreter.stdlib")
+
+
+class Interpreter:
+    """Implements `Context`, where its members are documented."""
+
+    frame: Frame
+    node: nodes.Node
+
+    def __init__(self, source: Source, project: Project, states: abc.Iterable[object] = ()) -> None:
+        self.source = source
+        self.project = project
+        self.heap = Heap()
+        self.states: dict[type, Any] = {type(state): state for state in states}
+        self.main = Module(Location(source, None), is_main=True)
+        self.modules: dict[Location, Module] = {}
+
+        # The circumstances of the current path.
+        self.entry: Site | None = None
+        self.conditions: tuple[int, ...] = ()
+        self.doubtful = False
+        self.caught: frozenset[str] = frozenset()
+        self.assumed: tuple[Site, ...] = ()
+        # In the pass of a loop that stands for all later ones.
+        self.repeating = False
+        # Running a module later than Python would have, when libraries are in another state.
+        self.importing_late = False
+        self.stack: list[tuple[nodes.Function, int]] = []
+        self.steps_left = 0
+        self.unseen_calls = 0
+        self.exits_taken = 0
+        self.decisions: dict[nodes.Node, bool] = {}
+        self.last_returns: tuple[Site, ...] = ()
+        # The classes whose bodies are running, and what has been worked out about finished ones.
+        self.classes: list[Class] = []
+        self.class_changes: dict[Class, frozenset[str]] = {}
+        self.record_types: dict[Class, RecordType] = {}
+
+        # What the analysis has found out.
+        self.events: list[Event] = []
+        self.defined: list[Function] = []
+        self.entered_from: dict[nodes.Node, set[Site]] = {}
+        self.foreign_functions: dict[nodes.Node, Source] = {}
+        self.models_used: set[str] = set()
+        self.library_calls: dict[nodes.Node, tuple[str, bool]] = {}
+        self.assignments: list[tuple[Site, Value]] = []
+        self.cut_short = 0
+
+    @property
+    def site(self) -> Site:
+        frame = self.frame
+        return Site(self.node, frame.source, frame.caller)
+
+    @property
+    def whole_program(self) -> bool:
+        return self.entry is None
+
+    @property
+    def classic_division(self) -> bool | None:
+        tree = self.frame.source.tree
+        if tree.python == 3 or "division" in tree.futures:
+            return False
+        return True if tree.python == 2 else None
+
+    def state(self, kind: type[State]) -> State:
+        if kind not in self.states:
+            self.states[kind] = kind()
+        state: State = self.states[kind]
+        return state
+
+    def emit(self, event: Event) -> None:
+        event.site = self.site
+        event.order = len(self.events)
+        event.entry = self.entry
+        event.conditions = self.conditions
+        event.doubtful = self.doubtful
+        event.caught = self.caught
+        event.assumed = self.assumed
+        self.events.append(event)
+
+    def call(
+        self, function: Value, arguments: abc.Sequence[Value] = (), keywords: dict[str, Value] | None = None
+    ) -> Value:
+        return calls.call(self, function, Arguments(list(arguments), keywords or {}))
+
+    def trace(self, function: Value, arguments: abc.Sequence[Value]) -> Traced:
+        self.last_returns = ()
+        value = self.call(function, arguments)
+        return Traced(value, self.last_returns if self.callee(function) else ())
+
+    def callee(self, function: Value) -> Callee | None:
+        return functions.describe(self, function)
+
+    def attribute(self, owner: Value, name: str) -> Value:
+        return attributes.get(self, owner, name)
+
+    def set_attribute(self, owner: Value, name: str, value: Value) -> None:
+        attributes.assign(self, owner, name, value)
+
+    def defines(self, owner: Value, name: str) -> bool | None:
+        return classes.defines(owner, name)
+
+    def is_instance(self, value: Value, type_name: str) -> bool | None:
+        return classes.is_library_instance(self, value, type_name)
+
+    def iterate(self, iterable: Value) -> tuple[Value, ...] | None:
+        items = iteration.items_of(self, iterable)
+        return items if isinstance(items, tuple) else None
+
+    def branch(self, *paths: abc.Callable[[], Value]) -> Value:
+        return flow.choose(self, UNKNOWN, paths)
+
+    def forget(self, *values: Value) -> None:
+        forgetting.forget(self, values)
+
+    def spell(self, value: Value) -> str | None:
+        return spelling.spell(self.frame, value)

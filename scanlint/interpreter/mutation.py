@@ -1,0 +1,72 @@
+"""Changing lists and dicts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import forgetting, iteration
+from scanlint.values import UNKNOWN, Mapping, Sequence, Value, as_items, join
+from scanlint.values.containers import MAX_ITEMS, OPEN, PERHAPS, key_of, summary
+from scanlint.values.heap import ABSENT
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+Content = tuple[Value, ...] | Value
+
+
+def concatenated(first: Content, second: Content) -> Content:
+    if isinstance(first, tuple) and isinstance(second, tuple) and len(first) + len(second) <= MAX_ITEMS:
+        return first + second
+    return summary(tuple(summary(side) for side in (first, second) if side != ()))
+
+
+def set_content(run: Interpreter, sequence: Sequence, content: Content) -> None:
+    _blur_aliases(run, sequence)
+    run.heap.write(sequence, 0, content)
+
+
+def _blur_aliases(run: Interpreter, container: Sequence | Mapping) -> None:
+    for alias in container.aliases:
+        forgetting.blur(run, alias)
+
+
+def extend(run: Interpreter, sequence: Sequence, content: Content) -> None:
+    set_content(run, sequence, concatenated(sequence.slots[0], content))
+
+
+def set_entry(run: Interpreter, mapping: Mapping, key: Value, value: Value) -> None:
+    _blur_aliases(run, mapping)
+    hashed = key_of(key)
+    if hashed is not None and len(mapping.slots) < MAX_ITEMS:
+        run.heap.write(mapping, hashed, (key, value))
+        return
+    for slot, pair in list(mapping.slots.items()):
+        if slot is not OPEN and pair[1] is not PERHAPS:
+            run.heap.write(mapping, slot, (pair[0], join(pair[1], value)))
+    run.heap.write(mapping, OPEN, True)
+
+
+def remove_entry(run: Interpreter, mapping: Mapping, key: Value) -> None:
+    _blur_aliases(run, mapping)
+    hashed = key_of(key)
+    if hashed is None:
+        forgetting.blur(run, mapping)
+    else:
+        run.heap.write(mapping, hashed, ABSENT)
+
+
+def update(run: Interpreter, mapping: Mapping, other: Value) -> None:
+    """`mapping.update(other)`, from a dict or from pairs."""
+    if isinstance(other, Mapping):
+        if OPEN in other.slots:
+            set_entry(run, mapping, UNKNOWN, UNKNOWN)
+        for slot, pair in list(other.slots.items()):
+            if slot is not OPEN:
+                set_entry(run, mapping, *pair)
+        return
+    items = iteration.items_of(run, other)
+    for item in items if isinstance(items, tuple) else (UNKNOWN,):
+        entry = as_items(item)
+        key, value = entry if entry is not None and len(entry) == 2 else (UNKNOWN, UNKNOWN)
+        set_entry(run, mapping, key, value)

@@ -1,0 +1,191 @@
+"""The values that only the interpreter looks into: frames, functions, classes, instances and modules."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from scanlint.source import nodes
+from scanlint.source.site import Site
+from scanlint.values import Const, Mapping, Unknown, Value, join
+from scanlint.values.heap import ABSENT, Store, clock
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.flow import Exits
+    from scanlint.source.file import Source
+    from scanlint.source.project import Location
+    from scanlint.values.models import Model
+
+# An unknown from a library that touches no other, such as a file or a logger. Using it changes nothing.
+INERT = Unknown()
+
+
+class Frame(Store):
+    """The variables of a module, class body, call or comprehension."""
+
+    __slots__ = ("caller", "function", "loop", "module", "on_yield", "parent", "returns", "scope", "source")
+
+    def __init__(
+        self, module: Module, source: Source, scope: nodes.Scope, parent: Frame | None, caller: Site | None
+    ) -> None:
+        self.slots = {}
+        self.born = clock()
+        self.module = module
+        self.source = source
+        self.scope = scope
+        self.parent = parent
+        self.caller = caller
+        self.function: Function | None = None
+        self.returns: Exits | None = None
+        # Where `break` and `continue` lead.
+        self.loop: tuple[Exits, Exits] | None = None
+        self.on_yield: Any = None
+
+    def merge(self, key: Hashable, first: Any, second: Any) -> Any:
+        # Reading a name on the path that did not bind it is an error of another kind.
+        return second if first is ABSENT else first if second is ABSENT else join(first, second)
+
+
+class Module(Value):
+    __slots__ = ("frame", "is_main", "location", "stars")
+
+    def __init__(self, location: Location, is_main: bool = False) -> None:
+        self.location = location
+        self.is_main = is_main
+        # None until it has started to run.
+        self.frame: Frame | None = None
+        self.stars: list[Value] = []
+
+
+class LazyImport(Value):
+    """`from module import name`, until the name is first used."""
+
+    __slots__ = ("module", "name")
+
+    def __init__(self, module: Module, name: str) -> None:
+        self.module = module
+        self.name = name
+
+
+class Function(Value):
+    __slots__ = ("caught", "closure", "defaults", "doubtful", "node", "owner")
+
+    def __init__(
+        self,
+        node: nodes.Function,
+        closure: Frame,
+        defaults: dict[str, Value],
+        doubtful: bool,
+        caught: frozenset[str],
+    ) -> None:
+        self.node = node
+        self.closure = closure
+        self.defaults = defaults
+        self.owner: Class | None = None
+        # The circumstances to assume if it is analysed without a caller.
+        self.doubtful = doubtful
+        self.caught = caught
+
+    @property
+    def site(self) -> Site:
+        return Site(self.node, self.closure.source)
+
+
+class Class(Value):
+    __slots__ = ("frame", "mro", "node")
+
+    def __init__(self, node: nodes.Class, frame: Frame, bases: list[Value]) -> None:
+        self.node = node
+        self.frame = frame
+        lineage = [kind for base in bases for kind in (base.mro if isinstance(base, Class) else (base,))]
+        # Keeping the last of each repeat agrees with Python's order for diamonds.
+        self.mro: tuple[Value, ...] = (self, *reversed(dict.fromkeys(reversed(lineage))))
+
+
+class Instance(Value):
+    __slots__ = ("attributes", "kind")
+
+    def __init__(self, kind: Class | None) -> None:
+        # None for a plain namespace.
+        self.kind = kind
+        self.attributes = Mapping()
+
+
+class Partial(Value):
+    """A callable with some arguments given: a bound method, or `functools.partial`."""
+
+    __slots__ = ("arguments", "function", "keywords")
+
+    def __init__(self, function: Value, arguments: tuple[Value, ...], keywords: dict[str, Value]) -> None:
+        self.function = function
+        self.arguments = arguments
+        self.keywords = keywords
+
+
+class Method(Value):
+    """A modelled method of a library object."""
+
+    __slots__ = ("model", "receiver")
+
+    def __init__(self, model: Model, receiver: Value) -> None:
+        self.model = model
+        self.receiver = receiver
+
+
+class Descriptor(Value):
+    """A function under `property`, `staticmethod`, `classmethod` or `contextmanager`."""
+
+    __slots__ = ("function", "kind", "setter")
+
+    def __init__(self, kind: str, function: Value, setter: Value | None = None) -> None:
+        self.kind = kind
+        self.function = function
+        self.setter = setter
+
+    @property
+    def type_names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("builtins.property",) if self.kind == "property" else ()
+
+
+class Manager(Value):
+    """A call of a `contextmanager` function, waiting for its `with` block."""
+
+    __slots__ = ("call",)
+
+    def __init__(self, call: Partial) -> None:
+        self.call = call
+
+
+class Super(Value):
+    __slots__ = ("after", "receiver")
+
+    def __init__(self, after: Class, receiver: Value) -> None:
+        self.after = after
+        self.receiver = receiver
+
+
+class Stream(Value):
+    """A long or unknown run of items of which the first is better known than the rest, as in `range(n)`."""
+
+    __slots__ = ("first", "length", "rest")
+
+    def __init__(self, first: Value, rest: Value, length: int | None = None) -> None:
+        self.first = first
+        self.rest = rest
+        self.length = length
+
+
+class Arguments(NamedTuple):
+    positional: list[Value]
+    keywords: dict[str, Value]
+    # Whether a `*` or `**` of unknown content may add more.
+    more_positional: bool = False
+    more_keywords: bool = False
+
+
+def flag_origin(site: Site, *operands: Value) -> Site:
+    """The origin of a computed constant: a flag's default if it rests on one, else where it is computed."""
+    for operand in operands:
+        if type(operand) is Const and operand.origin is not None and operand.origin.flag:
+            return operand.origin
+    return site

@@ -1,0 +1,130 @@
+"""Arithmetic operators."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from scanlint.interpreter import attributes, externals, forgetting, iteration, mutation, strings, subscripts
+from scanlint.interpreter.objects import INERT, Instance, flag_origin
+from scanlint.values import UNKNOWN, Const, Mapping, Sequence, Unknown, Value
+from scanlint.values.containers import MAX_ITEMS
+from scanlint.values.models import NOT_IMPLEMENTED
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+# A larger number is no size, and computing with it could take any time.
+MAX_MAGNITUDE = 2**64
+MAX_EXPONENT = 64
+
+BINARY = {
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "/": "truediv",
+    "//": "floordiv",
+    "%": "mod",
+    "**": "pow",
+    "@": "matmul",
+    "&": "and",
+    "|": "or",
+    "^": "xor",
+    "<<": "lshift",
+    ">>": "rshift",
+}
+UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__"}
+FUNCTIONS: dict[str, Callable[[Any, Any], Any]] = {
+    symbol: getattr(operator, f"__{name}__") for symbol, name in BINARY.items()
+}
+
+
+def computed(run: Interpreter, function: Callable[..., Any], *operands: Const) -> Value:
+    """A number worked out from constants, or an unknown if Python would refuse or the result is absurd."""
+    try:
+        result = function(*[operand.value for operand in operands])
+    except (ArithmeticError, TypeError, ValueError):
+        return UNKNOWN
+    if not isinstance(result, (int, float)) or (isinstance(result, int) and abs(result) > MAX_MAGNITUDE):
+        return UNKNOWN
+    return Const(result, flag_origin(run.site, *operands))
+
+
+def binary(run: Interpreter, symbol: str, left: Value, right: Value) -> Value:
+    if type(left) is Const:
+        if type(left.value) is str:
+            return strings.operate(run, symbol, left, right)
+        if type(right) is Const:
+            return _of_numbers(run, symbol, left, right)
+    name = BINARY[symbol]
+    result = overloaded(run, left, f"__{name}__", right, f"__r{name}__")
+    if result is not None:
+        return result
+    if isinstance(left, Sequence) or isinstance(right, Sequence):
+        return _of_sequences(run, symbol, left, right)
+    return INERT if left is INERT and type(right) is Const else externals.unknown_from(left, right)
+
+
+def overloaded(run: Interpreter, left: Value, name: str, right: Value, reflected: str) -> Value | None:
+    """The result of whichever operand's special method takes the job."""
+    attempts = [(left, name, right), (right, reflected, left)]
+    if right.priority > left.priority:
+        attempts.reverse()
+    for owner, method, other in attempts:
+        if owner.type_names or type(owner) is Instance:
+            result = attributes.special(run, owner, method, other)
+            if result is not None and getattr(result, "name", None) != NOT_IMPLEMENTED.name:
+                return result
+    return None
+
+
+def _of_numbers(run: Interpreter, symbol: str, left: Const, right: Const) -> Value:
+    first, second = left.value, right.value
+    if not isinstance(first, (int, float)) or not isinstance(second, (int, float)):
+        return UNKNOWN
+    if symbol in ("**", "<<") and abs(second) > MAX_EXPONENT:
+        return UNKNOWN
+    if symbol == "/" and isinstance(first, int) and isinstance(second, int):
+        classic = run.classic_division
+        # Where either Python may run it, an exact quotient is the same size in both.
+        if classic is None and (second == 0 or first % second):
+            return UNKNOWN
+        symbol = "/" if classic is False else "//"
+    return computed(run, FUNCTIONS[symbol], left, right)
+
+
+def _of_sequences(run: Interpreter, symbol: str, left: Value, right: Value) -> Value:
+    if symbol == "+" and isinstance(left, Sequence) and isinstance(right, Sequence):
+        return Sequence(left.kind, mutation.concatenated(left.slots[0], right.slots[0]), run.site)
+    sequence, count = (left, right) if isinstance(left, Sequence) else (right, left)
+    assert isinstance(sequence, Sequence)
+    times = subscripts.as_index(run, count) if symbol == "*" else None
+    if times is None:
+        # The other operand may be an array, so the result need not be a list.
+        return externals.unknown_from(left, right)
+    items = sequence.items
+    repeated = items * times if items is not None and len(items) * abs(times) <= MAX_ITEMS else None
+    return Sequence(sequence.kind, sequence.element if repeated is None else repeated, run.site)
+
+
+def in_place(run: Interpreter, symbol: str, left: Value, right: Value) -> Value:
+    if isinstance(left, Sequence) and left.kind == "list" and symbol == "+":
+        mutation.extend(run, left, iteration.content_of(run, right))
+        return left
+    if left.type_names or isinstance(left, Instance):
+        result = attributes.special(run, left, f"__i{BINARY[symbol]}__", right)
+        if result is not None and result is not NOT_IMPLEMENTED:
+            return result
+    result = binary(run, symbol, left, right)
+    if isinstance(left, (Sequence, Mapping)):
+        forgetting.blur(run, left)
+    return result
+
+
+def unary(run: Interpreter, symbol: str, operand: Value) -> Value:
+    if isinstance(operand, Const):
+        return computed(run, getattr(operator, UNARY[symbol]), operand)
+    if isinstance(operand, Unknown):
+        return operand
+    return attributes.special(run, operand, UNARY[symbol]) or externals.unknown_from(operand)

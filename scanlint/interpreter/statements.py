@@ -1,0 +1,89 @@
+"""Running blocks of statements. Each executor says whether its statement reached its end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from scanlint.events.common import Discarded
+from scanlint.interpreter import expressions, flow
+from scanlint.source import nodes
+from scanlint.values import NONE
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+
+def execute(run: Interpreter, block: nodes.Block) -> bool:
+    for statement in block:
+        run.steps_left -= 1
+        if run.steps_left < 0:
+            raise flow.OutOfBudget
+        if not EXECUTORS[type(statement)](run, statement):
+            return False
+    return True
+
+
+def _evaluate(run: Interpreter, node: nodes.Evaluate) -> bool:
+    value = expressions.evaluate(run, node.value)
+    if value.type_names and type(node.value) is nodes.Call:
+        run.node = node.value
+        run.emit(Discarded(value))
+        value.discarded(run)
+    return True
+
+
+def _return(run: Interpreter, node: nodes.Return) -> bool:
+    value = NONE if node.value is None else expressions.evaluate(run, node.value)
+    returns = run.frame.returns
+    if returns is None:
+        raise flow.Raised
+    run.node = node.value or node
+    returns.sites.append(run.site)
+    returns.leave(run, value)
+    return False
+
+
+def _raise(run: Interpreter, node: nodes.Raise) -> bool:
+    raise flow.Raised
+
+
+def _assert(run: Interpreter, node: nodes.Assert) -> bool:
+    # Only the literal ends a path: a computed test says what the author hoped for, not what is.
+    if type(node.test) is nodes.Constant and not node.test.value:
+        raise flow.Raised
+    expressions.test(run, node.test)
+    return True
+
+
+def _jump(run: Interpreter, node: nodes.Jump) -> bool:
+    loop = run.frame.loop
+    if node.kind == "pass" or loop is None:
+        return True
+    loop[node.kind == "continue"].leave(run)
+    return False
+
+
+def _if(run: Interpreter, node: nodes.If) -> bool:
+    assumed = run.assumed
+    try:
+        answer = expressions.decide(run, node.test)
+        if isinstance(answer, bool):
+            run.decisions[node.test] = answer
+            return execute(run, node.body if answer else node.otherwise)
+        sides = [partial(execute, run, node.body), partial(execute, run, node.otherwise)]
+        return flow.fork(run, sides, flow.doubts_of(run, answer, node.test))
+    finally:
+        run.assumed = assumed
+
+
+EXECUTORS: dict[type[nodes.Node], Callable[[Interpreter, Any], bool]] = {
+    nodes.Evaluate: _evaluate,
+    nodes.Return: _return,
+    nodes.Raise: _raise,
+    nodes.Assert: _assert,
+    nodes.Jump: _jump,
+    nodes.Declare: lambda run, node: True,
+    nodes.If: _if,
+}

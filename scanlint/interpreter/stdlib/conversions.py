@@ -1,0 +1,105 @@
+"""Builtins that make numbers and strings."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from scanlint.interpreter import attributes, comparisons, externals, operators, strings
+from scanlint.interpreter.objects import Stream
+from scanlint.values import FALSE, UNKNOWN, Const, Mapping, Sequence, Unknown, Value
+from scanlint.values.models import constant, model
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+# Each function, and the special method through which an object takes part.
+NUMERIC: dict[str, tuple[Callable[..., Any], str]] = {
+    "builtins.int": (int, "__int__"),
+    "builtins.float": (float, "__float__"),
+    "builtins.abs": (abs, "__abs__"),
+    **{f"math.{name}": (getattr(math, name), "") for name in ("sqrt", "log", "exp", "ceil", "floor", "pow")},
+}
+
+
+def _register_numeric(name: str, function: Callable[..., Any], special: str) -> None:
+    @model(name)
+    def numeric(run: Interpreter, *operands: Value) -> Value:
+        constants = [operand for operand in operands if isinstance(operand, Const)]
+        if len(constants) == len(operands):
+            return operators.computed(run, function, *constants)
+        return attributes.special(run, operands[0], special) or externals.unknown_from(*operands)
+
+
+def _register_operator(symbol: str, name: str) -> None:
+    @model(f"operator.{name}")
+    def apply(run: Interpreter, left: Value, right: Value) -> Value:
+        return operators.binary(run, symbol, left, right)
+
+
+for _name, (_function, _special) in NUMERIC.items():
+    _register_numeric(_name, _function, _special)
+for _symbol, _name in operators.BINARY.items():
+    if hasattr(operator, _name):
+        _register_operator(_symbol, _name)
+
+constant("math.pi", math.pi)
+constant("math.e", math.e)
+
+
+@model("builtins.bool")
+def to_bool(run: Interpreter, value: Value = FALSE) -> Value:
+    return comparisons.as_value(run, comparisons.truth(run, value), value)
+
+
+@model("builtins.str")
+def to_str(run: Interpreter, value: Value) -> Value:
+    return strings.compute(run, str, value) if isinstance(value, Const) else externals.unknown_from(value)
+
+
+@model("builtins.len")
+def length(run: Interpreter, value: Value) -> Value | int:
+    if isinstance(value, Sequence):
+        if value.items is None or (value.kind == "set" and len(value.items) > 1):
+            return (
+                externals.unknown_from(value.element)
+                if value.kind != "set"
+                else externals.unknown_from(value)
+            )
+        return len(value.items)
+    if isinstance(value, Mapping):
+        return len(value.pairs) if value.complete else UNKNOWN
+    if isinstance(value, Stream):
+        return UNKNOWN if value.length is None else value.length
+    if isinstance(value, Const):
+        return len(value.value) if isinstance(value.value, str) else UNKNOWN
+    if isinstance(value, Unknown):
+        return value
+    return attributes.special(run, value, "__len__") or externals.unknown_from(value)
+
+
+def _register_text_method(name: str) -> None:
+    @model(f"builtins.str.{name}")
+    def method(run: Interpreter, text: Value, /, *arguments: Value, **keywords: Value) -> Value:
+        if not isinstance(text, Const) or (name == "format" and not strings.is_safe_format(text)):
+            return UNKNOWN
+        return strings.compute(run, getattr(str, name), text, *arguments, **keywords)
+
+
+for _name in [
+    "format",
+    "join",
+    "split",
+    "rsplit",
+    "lower",
+    "upper",
+    "strip",
+    "lstrip",
+    "rstrip",
+    "startswith",
+    "endswith",
+    "replace",
+]:
+    _register_text_method(_name)

@@ -1,0 +1,92 @@
+"""Dicts and their methods. An unmodelled method makes its receiver unknown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import comparisons, mutation
+from scanlint.values import NONE, UNKNOWN, Const, Mapping, Sequence, Value
+from scanlint.values.models import model
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+
+@model("builtins.dict.update")
+def update(run: Interpreter, mapping: Value, other: Value | None = None, /, **entries: Value) -> None:
+    if isinstance(mapping, Mapping):
+        if other is not None:
+            mutation.update(run, mapping, other)
+        for name, value in entries.items():
+            mutation.set_entry(run, mapping, Const(name), value)
+
+
+@model("builtins.dict", "collections.OrderedDict", "builtins.dict.copy")
+def make(run: Interpreter, other: Value | None = None, /, **entries: Value) -> Mapping:
+    mapping = Mapping(origin=run.site)
+    mapping.has_default = isinstance(other, Mapping) and other.has_default
+    update(run, mapping, other, **entries)
+    return mapping
+
+
+@model("collections.defaultdict")
+def make_with_default(run: Interpreter, factory: Value = NONE, other: Value | None = None) -> Value:
+    mapping = make(run, other)
+    mapping.has_default = True
+    return mapping
+
+
+@model("builtins.dict.get")
+def get(mapping: Value, key: Value, default: Value = NONE) -> Value:
+    return (mapping.get(key) or default) if isinstance(mapping, Mapping) else UNKNOWN
+
+
+@model("builtins.dict.pop")
+def pop(run: Interpreter, mapping: Value, key: Value, default: Value = UNKNOWN) -> Value:
+    value = get(mapping, key, default)
+    if isinstance(mapping, Mapping):
+        mutation.remove_entry(run, mapping, key)
+    return value
+
+
+@model("builtins.dict.setdefault")
+def set_default(run: Interpreter, mapping: Value, key: Value, default: Value = NONE) -> Value:
+    value = get(mapping, key, default)
+    if isinstance(mapping, Mapping):
+        mutation.set_entry(run, mapping, key, value)
+    if value is not default:
+        run.forget(default)
+    return value
+
+
+@model("builtins.dict.has_key")
+def has_key(run: Interpreter, mapping: Value, key: Value) -> Value:
+    return comparisons.as_value(run, comparisons.contains(run, mapping, key))
+
+
+def _register_view(name: str, pick: Callable[[tuple[Value, Value]], Value]) -> None:
+    @model(
+        f"builtins.dict.{name}", f"builtins.dict.iter{name}", f"builtins.dict.view{name}", f"six.iter{name}"
+    )
+    def view(run: Interpreter, mapping: Value) -> Value:
+        if not isinstance(mapping, Mapping) or not mapping.complete:
+            return Sequence("list", pick((UNKNOWN, UNKNOWN)))
+        return Sequence("list", tuple(map(pick, mapping.pairs)), run.site)
+
+
+_register_view("keys", lambda pair: pair[0])
+_register_view("values", lambda pair: pair[1])
+_register_view("items", lambda pair: Sequence("tuple", pair))
+
+
+class Environment:
+    def __init__(self) -> None:
+        self.variables = Mapping(complete=False)
+        # As old as the analysis, so that every change to it can be undone.
+        self.variables.born = 0
+
+
+@model("os.environ", is_property=True)
+def environment(run: Interpreter) -> Value:
+    return run.state(Environment).variables

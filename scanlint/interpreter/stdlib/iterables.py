@@ -1,0 +1,235 @@
+"""Builtins that make or consume sequences. Lazy ones give lists, as in Python 2."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import (
+    attributes,
+    comparisons,
+    externals,
+    iteration,
+    loops,
+    mutation,
+    operators,
+    subscripts,
+)
+from scanlint.interpreter.objects import Stream, flag_origin
+from scanlint.values import NONE, UNKNOWN, Const, Sequence, SliceValue, Unknown, Value, is_none, join
+from scanlint.values.containers import Kind, summary
+from scanlint.values.models import model
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+# A longer range is not written out.
+MAX_RANGE = 64
+ZERO = Const(0)
+EMPTY = Sequence("tuple", ())
+
+
+def _register_constructor(kind: Kind) -> None:
+    @model(f"builtins.{kind}")
+    def construct(run: Interpreter, iterable: Value = EMPTY) -> Value:
+        return Sequence(kind, iteration.content_of(run, iterable), run.site)
+
+
+_register_constructor("list")
+_register_constructor("tuple")
+_register_constructor("set")
+
+
+def _as_value(items: iteration.Items) -> Value:
+    return Sequence("list", items) if isinstance(items, tuple) else items
+
+
+def _as_stream(items: iteration.Items) -> Stream:
+    return Stream(items[0], summary(items), len(items)) if isinstance(items, tuple) else items
+
+
+@model("builtins.slice")
+def make_slice(first: Value, stop: Value | None = None, step: Value = NONE) -> Value:
+    return SliceValue(NONE, first, NONE) if stop is None else SliceValue(first, stop, step)
+
+
+@model("builtins.range", "tqdm.trange")
+def make_range(run: Interpreter, first: Value, *rest: Value, **display: Value) -> Value:
+    bounds = [first, *rest[:2]] if rest else [ZERO, first]
+    numbers = [subscripts.as_index(run, bound) for bound in bounds]
+    known = [number for number in numbers if number is not None]
+    origin = flag_origin(run.site, *bounds)
+    start = UNKNOWN if numbers[0] is None else Const(numbers[0], origin)
+    if len(known) < len(numbers) or known[2:] == [0] or max(map(abs, known)) > 2**62:
+        return Stream(start, UNKNOWN)
+    numbered = range(*known)
+    if len(numbered) > MAX_RANGE:
+        return Stream(start, UNKNOWN, len(numbered))
+    return Sequence("list", tuple(Const(number, origin) for number in numbered), origin)
+
+
+@model("itertools.count")
+def count(start: Value = ZERO, step: Value = NONE) -> Value:
+    return Stream(start, UNKNOWN)
+
+
+@model("builtins.iter", "tqdm.tqdm")
+def make_iterator(run: Interpreter, iterable: Value, **display: Value) -> Value:
+    return _as_value(iteration.items_of(run, iterable))
+
+
+@model("builtins.next", "builtins.list.next", "builtins.list.__next__")
+def take_next(run: Interpreter, iterator: Value, default: Value | None = None) -> Value:
+    if not isinstance(iterator, Sequence):
+        item = attributes.special(run, iterator, "__next__") or attributes.special(run, iterator, "next")
+        return item or externals.unknown_from(iterator)
+    items = iterator.items
+    if items:
+        mutation.set_content(run, iterator, items[1:])
+        return items[0]
+    return join(iterator.element, default) if default and items is None else default or iterator.element
+
+
+@model("builtins.zip")
+def zipped(run: Interpreter, *iterables: Value) -> Value:
+    columns = [iteration.items_of(run, iterable) for iterable in iterables]
+    known = [column for column in columns if isinstance(column, tuple)]
+    if len(known) == len(columns) or () in known:
+        return Sequence("list", tuple(Sequence("tuple", row) for row in zip(*known, strict=False)))
+    streams = [_as_stream(column) for column in columns]
+    lengths = [stream.length for stream in streams if stream.length is not None]
+    return Stream(
+        Sequence("tuple", tuple(stream.first for stream in streams)),
+        Sequence("tuple", tuple(stream.rest for stream in streams)),
+        min(lengths) if len(lengths) == len(streams) else None,
+    )
+
+
+@model("builtins.enumerate")
+def enumerated(run: Interpreter, iterable: Value, start: Value = ZERO) -> Value:
+    items, offset = iteration.items_of(run, iterable), subscripts.as_index(run, start)
+    if isinstance(items, Stream):
+        return Stream(
+            Sequence("tuple", (start, items.first)), Sequence("tuple", (UNKNOWN, items.rest)), items.length
+        )
+    numbers = [UNKNOWN if offset is None else Const(offset + index, run.site) for index in range(len(items))]
+    return Sequence("list", tuple(Sequence("tuple", pair) for pair in zip(numbers, items, strict=True)))
+
+
+@model("builtins.reversed")
+def reverse(run: Interpreter, iterable: Value) -> Value:
+    content = iteration.content_of(run, iterable)
+    return Sequence("list", content[::-1] if isinstance(content, tuple) else content)
+
+
+@model("builtins.sorted")
+def sort(run: Interpreter, iterable: Value, *options: Value, **named: Value) -> Value:
+    content = iteration.content_of(run, iterable)
+    if not isinstance(content, tuple):
+        return Sequence("list", content)
+    keys = [item.items[0] if isinstance(item, Sequence) and item.items else item for item in content]
+    plain = [key.value for key in keys if isinstance(key, Const)]
+    comparable = len(set(plain)) == len(content) and {type(key) for key in plain} in ({int}, {str})
+    if options or named or not comparable:
+        return Sequence("list", (summary(content),) * len(content))
+    return Sequence("list", tuple(item for _, item in sorted(zip(plain, content, strict=True))))
+
+
+@model("itertools.chain")
+def chain(run: Interpreter, *iterables: Value) -> Value:
+    content: mutation.Content = ()
+    for iterable in iterables:
+        content = mutation.concatenated(content, iteration.content_of(run, iterable))
+    return Sequence("list", content)
+
+
+@model("itertools.chain.from_iterable")
+def flatten(run: Interpreter, iterables: Value) -> Value:
+    known = run.iterate(iterables)
+    return UNKNOWN if known is None else chain(run, *known)
+
+
+@model("builtins.map")
+def mapped(run: Interpreter, function: Value, *iterables: Value) -> Value:
+    results = Sequence("list", (), run.site)
+
+    def apply(row: Value) -> bool:
+        mutation.extend(run, results, (run.call(function, iteration.unpack(run, row, len(iterables))),))
+        return True
+
+    loops.repeat(run, iteration.items_of(run, zipped(run, *iterables)), apply)
+    return results
+
+
+@model("builtins.filter")
+def filtered(run: Interpreter, function: Value, iterable: Value) -> Value:
+    content = iteration.content_of(run, iterable)
+    if not isinstance(content, tuple):
+        return Sequence("list", content)
+    answers = [
+        comparisons.truth(run, item if is_none(function) else run.call(function, [item])) for item in content
+    ]
+    kept = tuple(item for item, answer in zip(content, answers, strict=True) if answer is not False)
+    return Sequence("list", kept if all(isinstance(answer, bool) for answer in answers) else summary(kept))
+
+
+def _fold(run: Interpreter, combine: partial[Value], items: iteration.Items, start: Value) -> Value:
+    total = Sequence("list", (start,))
+
+    def add(item: Value) -> bool:
+        mutation.set_content(run, total, (combine(total.element, item),))
+        return True
+
+    loops.repeat(run, items, add)
+    return total.element
+
+
+@model("builtins.sum")
+def add_up(run: Interpreter, iterable: Value, start: Value = ZERO) -> Value:
+    items = iteration.items_of(run, iterable)
+    if isinstance(items, Stream):
+        return externals.unknown_from(items.first)
+    return _fold(run, partial(operators.binary, run, "+"), items, start)
+
+
+@model("builtins.reduce")
+def reduce(run: Interpreter, function: Value, iterable: Value, start: Value | None = None) -> Value:
+    items = iteration.items_of(run, iterable)
+    if not isinstance(items, tuple) or not (items or start):
+        return externals.unmodelled(run, "", [function, iterable])
+    combine = partial(lambda *pair: run.call(function, pair))
+    return _fold(run, combine, items if start else items[1:], start or items[0])
+
+
+def _register_extreme(name: str, symbol: str) -> None:
+    @model(f"builtins.{name}")
+    def extreme(run: Interpreter, first: Value, *rest: Value, **options: Value) -> Value:
+        items = (first, *rest) if rest else run.iterate(first)
+        if not items or options:
+            return externals.unknown_from(first)
+        best = items[0]
+        for item in items[1:]:
+            better = comparisons.truth(run, comparisons.compare(run, symbol, item, best))
+            if isinstance(better, Unknown):
+                return externals.unknown_from(*items)
+            best = item if better else best
+        return best
+
+
+_register_extreme("max", ">")
+_register_extreme("min", "<")
+
+
+def _register_quantifier(name: str, flip: bool) -> None:
+    @model(f"builtins.{name}")
+    def quantify(run: Interpreter, iterable: Value) -> Value:
+        content = iteration.content_of(run, iterable)
+        if not isinstance(content, tuple):
+            return externals.unknown_from(content)
+        answers = [comparisons.truth(run, item) for item in content]
+        found = comparisons.any_of([comparisons.negated(answer) for answer in answers] if flip else answers)
+        return comparisons.as_value(run, comparisons.negated(found) if flip else found)
+
+
+_register_quantifier("any", flip=False)
+_register_quantifier("all", flip=True)

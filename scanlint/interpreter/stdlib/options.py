@@ -1,0 +1,110 @@
+"""Command-line parsers. An option's default is its value, marked so that findings can say so."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import forgetting, mutation
+from scanlint.interpreter.objects import Instance
+from scanlint.source.site import Site
+from scanlint.values import (
+    FALSE,
+    NONE,
+    TRUE,
+    UNKNOWN,
+    Const,
+    Context,
+    Mapping,
+    Sequence,
+    Value,
+    as_bool,
+    as_str,
+    is_none,
+)
+from scanlint.values.models import harmless, model
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+PARSER = "argparse.ArgumentParser"
+IMPLIED_DEFAULTS = {"store_true": FALSE, "store_false": TRUE}
+
+harmless(*(f"{PARSER}.{name}" for name in ("print_help", "print_usage", "register", "error")))
+
+
+class Parser(Value):
+    type_names = (PARSER,)
+
+    def __init__(self) -> None:
+        self.defaults = Mapping()
+
+    def escaped(self, context: Context) -> None:
+        context.forget(self.defaults)
+
+
+def flag_default(value: Value, flag: str, site: Site) -> Value:
+    """The value, with each constant in it marked as the default of a flag."""
+    if isinstance(value, Sequence) and value.items is not None:
+        return value.rebuilt(
+            flag_default(item, flag, site) if isinstance(item, Const) else item for item in value.items
+        )
+    if not isinstance(value, Const):
+        return value
+    written = value.origin or site
+    return Const(value.value, Site(written.node, written.source, written.caller, flag))
+
+
+@model(PARSER)
+def make_parser(*arguments: Value, **options: Value) -> Value:
+    return Parser()
+
+
+@model(f"{PARSER}.add_argument_group", f"{PARSER}.add_mutually_exclusive_group")
+def group(parser: Value, *arguments: Value, **options: Value) -> Value:
+    return parser
+
+
+@model(f"{PARSER}.add_argument")
+def add_argument(run: Interpreter, parser: Value, /, *names: Value, **options: Value) -> Value:
+    if not isinstance(parser, Parser):
+        return UNKNOWN
+    flags = [text for text in map(as_str, names) if text]
+    if not flags or len(flags) < len(names):
+        forgetting.blur(run, parser.defaults)
+        return UNKNOWN
+    flag = next((text for text in flags if text.startswith("--")), flags[0])
+    default = options.get("default") or IMPLIED_DEFAULTS.get(as_str(options.get("action", NONE)) or "", NONE)
+    if as_str(default) is not None and "type" in options and as_str(options["type"]) is None:
+        default = run.call(options["type"], [default])
+    # An option without a default is there to be given.
+    given = is_none(default) or as_bool(options.get("required", FALSE)) is not False
+    destination = options.get("dest") or Const(flag.lstrip("-").replace("-", "_"))
+    mutation.set_entry(
+        run, parser.defaults, destination, UNKNOWN if given else flag_default(default, flag, run.site)
+    )
+    return UNKNOWN
+
+
+@model(f"{PARSER}.set_defaults")
+def set_defaults(run: Interpreter, parser: Value, /, **defaults: Value) -> None:
+    for name, value in defaults.items() if isinstance(parser, Parser) else ():
+        assert isinstance(parser, Parser)
+        mutation.set_entry(run, parser.defaults, Const(name), flag_default(value, f"--{name}", run.site))
+
+
+@model(f"{PARSER}.parse_args")
+def parse(run: Interpreter, parser: Value, args: Value = NONE, namespace: Value = NONE) -> Value:
+    overridden = isinstance(args, Sequence) and bool(args.items)
+    if not isinstance(parser, Parser) or overridden or not is_none(namespace):
+        run.forget(namespace)
+        return UNKNOWN
+    options = Instance(None)
+    options.attributes.slots = dict(parser.defaults.slots)
+    return options
+
+
+@model(f"{PARSER}.parse_known_args")
+def parse_known(
+    run: Interpreter, parser: Value, args: Value = NONE, namespace: Value = NONE
+) -> tuple[Value, Value]:
+    return parse(run, parser, args, namespace), Sequence("list", UNKNOWN)

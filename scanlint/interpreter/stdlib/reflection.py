@@ -1,0 +1,158 @@
+"""Builtins that look at or reach into objects, classes and frames."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import attributes, classes, comparisons, externals, forgetting, imports, variables
+from scanlint.interpreter.flow import Raised
+from scanlint.interpreter.objects import Class, Frame, Function, Instance, LazyImport, Method, Partial, Super
+from scanlint.values import INSPECTED, UNKNOWN, Const, External, Mapping, Sequence, Unknown, Value, as_str
+from scanlint.values.models import LIBRARY, model
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+DOTTED_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*")
+
+
+@model("builtins.isinstance")
+def is_instance(run: Interpreter, value: Value, kind: Value) -> Value | bool:
+    answer = classes.is_instance(run, value, kind)
+    if answer is not None:
+        return answer
+    # A test that could not be decided on a known value may be what keeps that value out.
+    return externals.unknown_from(value) if isinstance(value, Unknown) else INSPECTED
+
+
+@model("builtins.type")
+def type_of(value: Value) -> Value:
+    if isinstance(value, Sequence) and value.record is not None:
+        return value.record.methods or value.record
+    plain = classes.plain_type(value)
+    if plain is not None and plain != "dict":
+        return External(f"builtins.{plain}")
+    if isinstance(value, Instance) and value.kind is not None:
+        return value.kind
+    return value if isinstance(value, Unknown) else INSPECTED
+
+
+@model("builtins.callable")
+def is_callable(value: Value) -> Value | bool:
+    if isinstance(value, (Function, Partial, Method, Class)):
+        return True
+    if isinstance(value, External):
+        return value.name in LIBRARY.models or UNKNOWN
+    if isinstance(value, Instance):
+        return classes.defines(value, "__call__") or UNKNOWN
+    if externals.find(value.type_names, "__call__") is not None:
+        return True
+    return False if classes.plain_type(value) or value.priority else externals.unknown_from(value)
+
+
+@model("builtins.hasattr")
+def has_attribute(run: Interpreter, owner: Value, name: Value) -> Value:
+    text = as_str(name)
+    return comparisons.as_value(
+        run, externals.unknown_from(owner) if text is None else attributes.has(run, owner, text)
+    )
+
+
+@model("builtins.getattr")
+def get_attribute(run: Interpreter, owner: Value, name: Value, default: Value | None = None) -> Value:
+    text = as_str(name)
+    if text is None:
+        return externals.unknown_from(owner)
+    present = True if default is None else attributes.has(run, owner, text)
+    if isinstance(present, Unknown):
+        return present
+    return attributes.get(run, owner, text) if present or default is None else default
+
+
+@model("builtins.setattr")
+def set_attribute(run: Interpreter, owner: Value, name: Value, value: Value) -> None:
+    text = as_str(name)
+    if text is not None:
+        attributes.assign(run, owner, text, value)
+    elif isinstance(owner, Instance):
+        forgetting.blur(run, owner.attributes)
+    else:
+        run.forget(owner)
+
+
+@model("builtins.super")
+def make_super(run: Interpreter, after: Value | None = None, receiver: Value | None = None) -> Value:
+    function = run.frame.function
+    if after is None and function is not None and function.node.parameters:
+        after, receiver = function.owner, run.frame.slots.get(function.node.parameters[0].name)
+    return Super(after, receiver) if isinstance(after, Class) and receiver is not None else UNKNOWN
+
+
+def _snapshot(run: Interpreter, frame: Frame) -> Mapping:
+    pairs = [
+        (Const(name), imports.resolve(run, value) if isinstance(value, LazyImport) else value)
+        for name, value in list(frame.slots.items())
+    ]
+    return Mapping(pairs, complete=frame.function is not None, origin=run.site)
+
+
+@model("builtins.locals", "builtins.vars")
+def local_variables(run: Interpreter, owner: Value | None = None) -> Value:
+    return _snapshot(run, run.frame) if owner is None else attributes.get(run, owner, "__dict__")
+
+
+class Globals(Value):
+    type_names = ("builtins.globals",)
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
+
+    def escaped(self, context: object) -> None:
+        for name, value in self.frame.slots.items():
+            if isinstance(value, Const) and name != "__name__":
+                self.frame.slots[name] = UNKNOWN
+
+
+@model("builtins.globals")
+def global_variables(run: Interpreter) -> Value:
+    return Globals(run.frame.module.frame or run.frame)
+
+
+@model("builtins.globals.__getitem__", "builtins.globals.get")
+def read_global(run: Interpreter, table: Value, name: Value, default: Value = UNKNOWN) -> Value:
+    text = as_str(name)
+    return (isinstance(table, Globals) and text and imports.member(run, table.frame.module, text)) or UNKNOWN
+
+
+@model("builtins.globals.__setitem__")
+def write_global(run: Interpreter, table: Value, name: Value, value: Value) -> None:
+    text = as_str(name)
+    if isinstance(table, Globals) and text:
+        run.heap.write(table.frame, text, value)
+    else:
+        run.forget(table)
+
+
+@model("builtins.eval")
+def evaluate_text(run: Interpreter, text: Value) -> Value:
+    """Only a dotted name is followed, which is how options name a layer or an activation."""
+    written = as_str(text)
+    if written is None or not DOTTED_NAME.fullmatch(written):
+        return UNKNOWN
+    first, *rest = written.split(".")
+    value = variables.read(run, first)
+    for name in rest:
+        value = attributes.get(run, value, name)
+    return value
+
+
+@model("builtins.exec")
+def execute_text(run: Interpreter, *arguments: Value) -> None:
+    run.unseen_calls += 1
+    run.forget(Globals(run.frame), *arguments)
+
+
+@model("builtins.exit")
+def leave(*arguments: Value) -> None:
+    raise Raised

@@ -1,0 +1,100 @@
+"""Functions that wrap, describe or copy other objects."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import attributes, externals
+from scanlint.interpreter.objects import Descriptor, Instance, Partial
+from scanlint.values import UNKNOWN, Const, External, Mapping, Sequence, Value
+from scanlint.values.containers import OPEN, PERHAPS
+from scanlint.values.models import model
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+IDENTITY = "abc.abstractmethod"
+MAX_COPY_DEPTH = 4
+
+
+def _register_descriptor(kind: str, *names: str) -> None:
+    @model(*names)
+    def describe(function: Value, setter: Value | None = None, *others: Value) -> Value:
+        return Descriptor(kind, function, setter)
+
+
+_register_descriptor("property", "builtins.property", "abc.abstractproperty")
+_register_descriptor("staticmethod", "builtins.staticmethod")
+_register_descriptor("classmethod", "builtins.classmethod")
+_register_descriptor("contextmanager", "contextlib.contextmanager")
+
+
+@model("builtins.property.setter")
+def with_setter(descriptor: Value, setter: Value) -> Value:
+    return (
+        Descriptor("property", descriptor.function, setter) if isinstance(descriptor, Descriptor) else UNKNOWN
+    )
+
+
+@model(IDENTITY, "functools.update_wrapper")
+def unchanged(function: Value, *others: Value) -> Value:
+    return function
+
+
+@model("functools.wraps", "six.wraps", "six.add_metaclass")
+def transparent_decorator(*arguments: Value) -> Value:
+    return External(IDENTITY)
+
+
+@model("six.with_metaclass")
+def with_metaclass(metaclass: Value, *bases: Value) -> Value:
+    return UNKNOWN if len(bases) > 1 else bases[0] if bases else External("builtins.object")
+
+
+@model("functools.partial")
+def partial(function: Value, /, *arguments: Value, **keywords: Value) -> Value:
+    return Partial(function, arguments, keywords)
+
+
+@model("argparse.Namespace", "types.SimpleNamespace", "builtins.object")
+def namespace(run: Interpreter, /, **fields: Value) -> Value:
+    instance = Instance(None)
+    for name, value in fields.items():
+        attributes.assign(run, instance, name, value)
+    return instance
+
+
+def _copy(value: Value, depth: int) -> Value:
+    """With `depth` 0 the parts are shared; with more they are copied too."""
+
+    def part(inner: Value) -> Value:
+        return inner if depth == 0 else UNKNOWN if depth > MAX_COPY_DEPTH else _copy(inner, depth + 1)
+
+    if isinstance(value, Sequence):
+        return (
+            Sequence(value.kind, part(value.element))
+            if value.items is None
+            else value.rebuilt(map(part, value.items))
+        )
+    if isinstance(value, Mapping):
+        copied = Mapping()
+        for key, pair in value.slots.items():
+            copied.slots[key] = pair if key is OPEN or pair[1] is PERHAPS else (pair[0], part(pair[1]))
+        copied.has_default = value.has_default
+        return copied
+    if isinstance(value, Instance):
+        twin, copied_attributes = Instance(value.kind), _copy(value.attributes, depth)
+        assert isinstance(copied_attributes, Mapping)
+        twin.attributes = copied_attributes
+        return twin
+    return value if isinstance(value, Const) or not value.type_names else externals.unknown_from(value)
+
+
+@model("copy.copy", "builtins.list.copy")
+def shallow_copy(value: Value) -> Value:
+    return _copy(value, 0)
+
+
+@model("copy.deepcopy")
+def deep_copy(value: Value) -> Value:
+    return _copy(value, 1)

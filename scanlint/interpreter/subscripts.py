@@ -1,0 +1,121 @@
+"""Reading, assigning and deleting items."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import attributes, externals, forgetting, iteration, mutation
+from scanlint.interpreter.objects import Stream
+from scanlint.values import (
+    INSPECTED,
+    UNKNOWN,
+    Const,
+    Mapping,
+    Sequence,
+    SliceValue,
+    Unknown,
+    Value,
+    is_none,
+    join,
+)
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+
+def as_index(run: Interpreter, value: Value) -> int | None:
+    if value.type_names:
+        value = externals.special(run, value, "__index__") or value
+    return int(value.value) if isinstance(value, Const) and isinstance(value.value, int) else None
+
+
+def _plain(run: Interpreter, index: Value) -> int | slice | None:
+    if not isinstance(index, SliceValue):
+        return as_index(run, index)
+    bounds: list[int | None] = []
+    for bound in (index.start, index.stop, index.step):
+        bounds.append(as_index(run, bound))
+        if bounds[-1] is None and not is_none(bound):
+            return None
+    return None if bounds[2] == 0 else slice(*bounds)
+
+
+def _within(index: int | slice | None, length: int) -> bool:
+    return isinstance(index, int) and -length <= index < length
+
+
+def get(run: Interpreter, owner: Value, index: Value) -> Value:
+    if isinstance(owner, Unknown):
+        return owner
+    if isinstance(owner, Sequence):
+        return _of_sequence(run, owner, index)
+    if isinstance(owner, Mapping):
+        found = owner.get(index)
+        if found is None and owner.has_default:
+            mutation.set_entry(run, owner, index, UNKNOWN)
+        return found or UNKNOWN
+    if isinstance(owner, Const) and isinstance(owner.value, str):
+        plain = _plain(run, index)
+        if plain is not None and (isinstance(plain, slice) or _within(plain, len(owner.value))):
+            return Const(owner.value[plain], owner.origin)
+    if isinstance(owner, Stream):
+        return UNKNOWN
+    return attributes.special(run, owner, "__getitem__", index) or externals.unknown_from(owner)
+
+
+def _of_sequence(run: Interpreter, owner: Sequence, index: Value) -> Value:
+    items, plain = owner.items, _plain(run, index)
+    if isinstance(index, SliceValue):
+        known = items is not None and isinstance(plain, slice)
+        content = items[plain] if items is not None and isinstance(plain, slice) else owner.element
+        return Sequence(owner.kind, content, run.site if known else None)
+    if items is not None and isinstance(plain, int):
+        return items[plain] if _within(plain, len(items)) else UNKNOWN
+    element = owner.element
+    return INSPECTED if index is INSPECTED and element is UNKNOWN else element
+
+
+def assign(run: Interpreter, owner: Value, index: Value, value: Value) -> None:
+    if isinstance(owner, Mapping):
+        mutation.set_entry(run, owner, index, value)
+    elif isinstance(owner, Sequence):
+        _assign_to_sequence(run, owner, index, value)
+    elif attributes.special(run, owner, "__setitem__", index, value) is None:
+        forgetting.blur(run, value)
+
+
+def _assign_to_sequence(run: Interpreter, owner: Sequence, index: Value, value: Value) -> None:
+    items, plain = owner.items, _plain(run, index)
+    content: mutation.Content
+    if isinstance(index, SliceValue):
+        new = iteration.content_of(run, value)
+        content = UNKNOWN
+        if items is not None and isinstance(plain, slice) and plain.step is None and isinstance(new, tuple):
+            start, stop, _ = plain.indices(len(items))
+            content = mutation.concatenated(items[:start] + new, items[max(start, stop) :])
+    elif items is None:
+        content = join(owner.element, value)
+    elif isinstance(plain, int) and _within(plain, len(items)):
+        content = (*items[:plain], value, *items[plain:][1:])
+    else:
+        content = tuple(join(item, value) for item in items)
+    mutation.set_content(run, owner, content)
+
+
+def delete(run: Interpreter, owner: Value, index: Value) -> None:
+    if isinstance(owner, Mapping):
+        mutation.remove_entry(run, owner, index)
+    elif isinstance(owner, Sequence):
+        items, plain = owner.items, _plain(run, index)
+        if (
+            items is not None
+            and plain is not None
+            and (isinstance(plain, slice) or _within(plain, len(items)))
+        ):
+            remaining = list(items)
+            del remaining[plain]
+            mutation.set_content(run, owner, tuple(remaining))
+        else:
+            mutation.set_content(run, owner, owner.element)
+    else:
+        forgetting.forget_receiver(run, owner)

@@ -1,0 +1,117 @@
+"""Assigning to and deleting names, attributes, items and patterns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter import (
+    attributes,
+    expressions,
+    iteration,
+    mutation,
+    operators,
+    subscripts,
+    variables,
+)
+from scanlint.interpreter.objects import Instance
+from scanlint.source import nodes
+from scanlint.values import UNKNOWN, Const, Sequence, Value
+from scanlint.values.heap import ABSENT
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+
+def assign(run: Interpreter, target: nodes.Node, value: Value) -> None:
+    if isinstance(target, nodes.Name):
+        variables.bind(run, target.id, value)
+    elif isinstance(target, nodes.Attribute):
+        owner = expressions.evaluate(run, target.value)
+        run.node = target
+        attributes.assign(run, owner, target.name, value)
+    elif isinstance(target, nodes.Subscript):
+        owner = expressions.evaluate(run, target.value)
+        index = expressions.evaluate(run, target.index)
+        run.node = target
+        subscripts.assign(run, owner, index, value)
+    elif isinstance(target, nodes.Display):
+        _unpack(run, target, value)
+        return
+    _note(run, target, value)
+
+
+def _note(run: Interpreter, target: nodes.Node, value: Value) -> None:
+    if value.type_names:
+        run.node = target
+        site = run.site
+        value.assigned(site)
+        run.assignments.append((site, value))
+
+
+def _unpack(run: Interpreter, pattern: nodes.Display, value: Value) -> None:
+    run.node = pattern
+    parts = pattern.items
+    star = next((index for index, part in enumerate(parts) if isinstance(part, nodes.Starred)), None)
+    if star is None:
+        values = iteration.unpack(run, value, len(parts))
+    else:
+        content = iteration.content_of(run, value)
+        if isinstance(content, tuple) and len(content) >= len(parts) - 1:
+            end = len(content) - (len(parts) - star - 1)
+            values = (*content[:star], Sequence("list", content[star:end]), *content[end:])
+        else:
+            values = (UNKNOWN,) * len(parts)
+    for part, item in zip(parts, values, strict=True):
+        assign(run, part.value if isinstance(part, nodes.Starred) else part, item)
+
+
+def execute_assign(run: Interpreter, node: nodes.Assign) -> bool:
+    value = expressions.evaluate(run, node.value)
+    for target in node.targets:
+        assign(run, target, value)
+    return True
+
+
+def execute_augmented(run: Interpreter, node: nodes.AugmentedAssign) -> bool:
+    def combine(current: Value) -> Value:
+        operand = expressions.evaluate(run, node.value)
+        run.node = node
+        result = operators.in_place(run, node.operator, current, operand)
+        run.node = target
+        return result
+
+    target = node.target
+    if not isinstance(target, (nodes.Attribute, nodes.Subscript)):
+        assign(run, target, combine(expressions.evaluate(run, target)))
+        return True
+    owner = expressions.evaluate(run, target.value)
+    if isinstance(target, nodes.Attribute):
+        run.node = target
+        result = combine(attributes.get(run, owner, target.name))
+        attributes.assign(run, owner, target.name, result)
+    else:
+        index = expressions.evaluate(run, target.index)
+        run.node = target
+        result = combine(subscripts.get(run, owner, index))
+        subscripts.assign(run, owner, index, result)
+    _note(run, target, result)
+    return True
+
+
+def execute_delete(run: Interpreter, node: nodes.Delete) -> bool:
+    pending = list(node.targets)
+    while pending:
+        target = pending.pop(0)
+        if isinstance(target, nodes.Name):
+            run.heap.write(run.frame, target.id, ABSENT)
+        elif isinstance(target, nodes.Display):
+            pending.extend(target.items)
+        elif isinstance(target, nodes.Subscript):
+            subscripts.delete(
+                run, expressions.evaluate(run, target.value), expressions.evaluate(run, target.index)
+            )
+        elif isinstance(target, nodes.Attribute):
+            owner = expressions.evaluate(run, target.value)
+            if isinstance(owner, Instance):
+                mutation.remove_entry(run, owner.attributes, Const(target.name))
+    return True
