@@ -32,13 +32,18 @@ class Array(Tensor):
 
     @classmethod
     def convert(cls, context: Context, value: Value) -> Array:
-        """As `np.asarray`. A list that may be ragged, or hold other things than numbers, gives unknown facts."""
+        """As `np.asarray`. A list that may be ragged, or hold more than numbers, gives unknown facts."""
         return _from_value(value, MAX_RANK)
 
     @property
     def value(self) -> int | float | None:
         """`number`, or a scalar's entry in `contents`."""
         return self.contents[0].size if self.shape == () and self.contents else self.number
+
+    @property
+    def foreign(self) -> bool:
+        """Whether it stands for an unknown object. That may be a symbolic tensor, to which NumPy defers."""
+        return self.opaque and not self.alternatives
 
     def escaped(self, context: Context) -> None:
         self.overwritten()
@@ -104,7 +109,7 @@ class ArrayOp(Op):
 
 
 def op(*names: str, is_property: bool = False) -> abc.Callable[[Implementation], Implementation]:
-    """As the frameworks' `@op`. An array is a value and not a node of a graph, so it is never worked out again."""
+    """As the frameworks' `@op`. An array is no node of a graph, so it is never worked out again."""
 
     def register(function: Implementation) -> Implementation:
         for name in names:
