@@ -1,1 +1,68 @@
 """Events of names and call forms that only some releases have."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scanlint.events.base import Event
+
+
+class Removal(NamedTuple):
+    """What became of a name."""
+
+    # What to use instead, if there is anything.
+    successor: str = ""
+    # Whether the successor means exactly the same; None if only a person can port the code.
+    exact: bool | None = None
+    # The leading parameters that were renamed or moved, each with its new keyword.
+    parameters: tuple[tuple[str, str], ...] = ()
+    # How many of those are still in their place.
+    in_place: int = 0
+    # Whether it went in the very next release, and so never stood beside the names that came later.
+    at_once: bool = True
+
+
+class CallChange(NamedTuple):
+    """How the parameters of a function changed while its name stayed."""
+
+    # The leading parameters in their old order, each with its new keyword; "" for one that was dropped.
+    parameters: tuple[tuple[str, str], ...]
+    exact: bool
+    # The exception that the old form now raises; empty if it is misread instead.
+    raises: str
+    # The new keywords in their new order, if they may still be passed by position.
+    order: tuple[str, ...] = ()
+    # Another function that now does what the old form did.
+    successor: str = ""
+    at_once: bool = True
+
+
+@dataclass(eq=False)
+class Outdated(Event):
+    name: str
+    # The releases that lack it.
+    versions: frozenset[str]
+
+
+@dataclass(eq=False)
+class RemovedNameUsed(Outdated):
+    removal: Removal
+    # For a module, what became of each of its members that did not simply move with it.
+    members: dict[str, Removal]
+
+
+@dataclass(eq=False)
+class OldCallMade(Outdated):
+    change: CallChange
+    # What shows that this is the old form.
+    evidence: str
+    # The old keyword of an argument whose value must change too, and the new value.
+    new_value: tuple[str, object] | None = None
+
+
+@dataclass(eq=False)
+class NewNameUsed(Event):
+    """A name that the framework's oldest supported release lacks."""
+
+    name: str

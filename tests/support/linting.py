@@ -45,11 +45,9 @@ def lint_program(program, targets=()):
 
 
 def fix_program(program, targets=(), unsafe=False):
-    fix_paths(
-        [str(module) for module in modules_of(program)],
-        lambda paths: lint_paths(paths, targets),
-        unsafe=unsafe,
-    )
+    paths = [str(module) for module in modules_of(program)]
+    outcome = fix_paths(paths, lambda paths, project: lint_paths(paths, targets, project), unsafe=unsafe)
+    assert not outcome.problems
 
 
 def summarise(diagnostics):

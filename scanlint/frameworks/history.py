@@ -1,0 +1,77 @@
+"""Watches a script for the names and call forms in a framework's history tables."""
+
+from __future__ import annotations
+
+from collections import abc
+from typing import NamedTuple
+
+from scanlint.events.history import CallChange, NewNameUsed, OldCallMade, Removal, RemovedNameUsed
+from scanlint.frameworks.versions import date
+from scanlint.values import Context, External, Value, is_none
+from scanlint.values.models import Keywords, intercept, watch
+
+Arguments = abc.Sequence[Value]
+
+
+class OldForm(NamedTuple):
+    change: CallChange
+    # Says how the positional arguments prove the old form, if they do. An old keyword always does.
+    recognise: abc.Callable[[Arguments], str | None] = lambda arguments: None
+    # An old keyword, and what gives the new value for a value that only the old release understood.
+    translate: tuple[str, abc.Callable[[Value], object]] | None = None
+    # Old keywords that the new release still takes.
+    kept: tuple[str, ...] = ()
+
+
+class History(NamedTuple):
+    old: frozenset[str]
+    new: frozenset[str]
+    removed: dict[str, Removal]
+    added: abc.Sequence[str]
+    calls: dict[str, OldForm]
+
+    def follow(self) -> None:
+        watch(self._see_removed, *(name for name in self.removed if name.rpartition(".")[0] not in self.removed))
+        watch(self._see_added, *self.added)
+        intercept(self._see_call, *self.calls)
+
+    def _see_removed(self, context: Context, used: External) -> None:
+        name = used.written if used.written in self.removed else used.name
+        removal = self.removed.get(name)
+        if removal is not None:
+            members = {
+                member.removeprefix(f"{name}."): fate
+                for member, fate in self.removed.items()
+                if member.startswith(f"{name}.")
+            }
+            context.emit(RemovedNameUsed(name, self.new, removal, members))
+            date(context, self.old)
+
+    def _see_added(self, context: Context, used: External) -> None:
+        context.emit(NewNameUsed(used.written))
+        date(context, self.new)
+
+    def _see_call(self, context: Context, function: External, arguments: Arguments, keywords: Keywords) -> None:
+        form = self.calls[function.name]
+        # A removed name can be an alias of its successor, whose old form is not its own.
+        if function.written in self.removed:
+            return
+        evidence, new_value = form.recognise(arguments), None
+        parameters = form.change.parameters
+        for old, new in parameters:
+            if old != new and old in keywords and old not in form.kept:
+                evidence = evidence or f"no longer takes `{old}=`"
+        if form.translate is not None:
+            keyword, translate = form.translate
+            given = (dict(zip(dict(parameters), arguments, strict=False)) | keywords).get(keyword)
+            translated = None if given is None or is_none(given) else translate(given)
+            if translated is not None:
+                evidence, new_value = f"no longer understands this value of `{keyword}`", (keyword, translated)
+        if evidence is not None:
+            context.emit(OldCallMade(function.name, self.new, form.change, evidence, new_value))
+            date(context, self.old)
+
+
+def parameters(text: str) -> tuple[tuple[str, str], ...]:
+    """From words such as `values` (unchanged), `concat_dim:axis` (renamed) and `use_cuda:` (dropped)."""
+    return tuple((word.partition(":")[0], word.rpartition(":")[2]) for word in text.split())

@@ -1,0 +1,79 @@
+"""NumPy and `math` functions called on symbolic tensors. Each framework supplies its table."""
+
+from __future__ import annotations
+
+from collections import abc
+from typing import Literal, NamedTuple
+
+from scanlint.events.misuse import ValueDemanded
+from scanlint.frameworks.misuse.results import follow, is_symbolic
+from scanlint.tensors import Tensor
+from scanlint.values import INSPECTED, Context, External, Value, as_items, as_number
+from scanlint.values.models import Keywords, intercept
+
+
+class Outcome(NamedTuple):
+    """What a function does with a tensor."""
+
+    # The exception on the newest release; empty if that gives a wrong result instead.
+    raises: str
+    # The framework's function with the same positional parameters, and its keywords for NumPy's.
+    equivalent: str = ""
+    keywords: abc.Mapping[str, str] = {}
+    # Where it looks: at the first argument, at the first two, or also inside a list that comes first.
+    operands: Literal["one", "two", "list"] = "one"
+    # The releases on which it goes wrong, if not all; and the same when an operand is a scalar.
+    versions: frozenset[str] | None = None
+    scalar_versions: frozenset[str] | None = None
+
+
+# By framework, then by function. A plain name stands for a call that NumPy passes on to that op.
+TABLES: dict[str, dict[str, Outcome | str]] = {}
+
+
+def rows(module: str, names: str, outcome: Outcome) -> dict[str, Outcome | str]:
+    """Rows that differ only in name. `numpy_name:own_name` gives the equivalent another; `name:` gives none."""
+    table: dict[str, Outcome | str] = {}
+    for entry in names.split():
+        name, renamed, own = entry.partition(":")
+        own = own if renamed else name
+        equivalent = outcome.equivalent.format(own) if own else ""
+        table[f"{module}.{name}"] = outcome._replace(equivalent=equivalent)
+    return table
+
+
+def _symbolic(values: abc.Iterable[Value]) -> list[Tensor]:
+    return [value for value in values if isinstance(value, Tensor) and is_symbolic(value)]
+
+
+def _is_scalar(value: Value) -> bool:
+    return value.rank == 0 if isinstance(value, Tensor) else as_number(value) is not None
+
+
+def _judge(context: Context, name: str, outcome: Outcome, arguments: abc.Sequence[Value]) -> Value:
+    operands = arguments[: 2 if outcome.operands == "two" else 1]
+    if outcome.operands == "list" and arguments:
+        operands = as_items(arguments[0]) or operands
+    tensors = _symbolic(operands)
+    versions = outcome.versions
+    if outcome.scalar_versions is not None and any(map(_is_scalar, operands)):
+        versions = outcome.scalar_versions
+    if not tensors or versions == frozenset():
+        return INSPECTED
+    keywords = dict(outcome.keywords)
+    return follow(context, ValueDemanded(tensors[0], name, outcome.raises, outcome.equivalent, keywords, versions))
+
+
+def _call(context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords) -> Value | None:
+    tensors = _symbolic(item for argument in arguments for item in as_items(argument) or (argument,))
+    if not tensors:
+        return None
+    outcome = TABLES[tensors[0].framework].get(function.name)
+    if isinstance(outcome, Outcome):
+        return _judge(context, function.name, outcome, arguments)
+    if outcome is not None and not keywords and _symbolic(arguments):
+        return context.call(External(outcome), arguments)
+    return INSPECTED
+
+
+intercept(_call, "numpy", "math")

@@ -1,0 +1,88 @@
+"""Follows the result of a suspect operation, because its use shows what the author meant."""
+
+from __future__ import annotations
+
+from collections import abc
+from typing import TYPE_CHECKING
+
+from scanlint.tensors import Tensor
+from scanlint.values import UNKNOWN, Const, Context, External, Unknown, Value, as_items, as_str
+from scanlint.values.models import Keywords, intercept, model
+
+if TYPE_CHECKING:
+    from scanlint.events.misuse import Followed, Use
+
+RESULT = "scanlint.Result"
+OPERATORS = ("add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+# Under other keywords, such as `trainable`, a framework may want a plain Python value.
+OPERAND_KEYWORDS = ("x", "y", "pred", "cond", "condition", "input_tensor", "tensor", "outputs", "cost", "mask")
+
+
+class Result(Unknown):
+    __slots__ = ("causes", "truth")
+
+    type_names = (RESULT,)
+    priority = 3
+
+    def __init__(self, *causes: Followed, truth: bool | None = None) -> None:
+        self.causes = causes
+        self.truth = truth
+
+    def used(self, use: Use) -> None:
+        for cause in self.causes:
+            cause.uses.add(use)
+
+    def join(self, other: Value) -> Value:
+        same = isinstance(other, Result) and other.truth == self.truth
+        return Result(*self.causes, truth=self.truth) if same else UNKNOWN
+
+    def escaped(self, context: Context) -> None:
+        self.used("python")
+
+
+def follow(context: Context, event: Followed, truth: bool | None = None) -> Result:
+    context.emit(event)
+    return Result(event, truth=truth)
+
+
+def is_symbolic(value: Value) -> bool:
+    return isinstance(value, Tensor) and value.framework != "numpy"
+
+
+@model(f"{RESULT}.__bool__")
+def _truth(self: Result) -> Value:
+    self.used("condition")
+    return UNKNOWN if self.truth is None else Const(self.truth)
+
+
+@model(*(f"{RESULT}.__{name}__" for name in ("index", "int", "float")))
+def _number(self: Result) -> Value:
+    self.used("python")
+    return UNKNOWN
+
+
+@model(*(f"{RESULT}.__{side}{name}__" for name in OPERATORS for side in ("", "r")))
+@model(*(f"{RESULT}.__{name}__" for name in ("neg", "invert", "abs", "lt", "le", "gt", "ge", "getitem")))
+def _operate(self: Result, other: Value = UNKNOWN) -> Value:
+    if is_symbolic(other):
+        self.used("graph")
+    others = other.causes if isinstance(other, Result) else ()
+    return Result(*dict.fromkeys((*self.causes, *others)))
+
+
+@model(f"{RESULT}.__getattr__")
+def _member(self: Result, name: Value) -> Value:
+    if as_str(name) in ("eval", "sum", "mean", "nonzero", "astype", "any", "all", "dimshuffle"):
+        self.used("graph")
+    return UNKNOWN
+
+
+def _note_operands(context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords) -> None:
+    named = [keywords[name] for name in OPERAND_KEYWORDS if name in keywords] if keywords else ()
+    for argument in (*arguments, *named):
+        for value in as_items(argument) or (argument,):
+            if type(value) is Result:
+                value.used("graph")
+
+
+intercept(_note_operands, "theano", "tensorflow")
