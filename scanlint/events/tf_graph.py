@@ -1,1 +1,161 @@
 """Events of TensorFlow's variables, graphs and sessions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from scanlint.events.base import Event
+
+if TYPE_CHECKING:
+    from scanlint.source.site import Site
+    from scanlint.tensors import Dim, Tensor
+
+
+@dataclass(eq=False)
+class VariableMade(Event):
+    variable: Tensor
+    # The tensor that the script passed as its initial value; None for a callable or a Python or NumPy value.
+    initial_value: Tensor | None
+
+
+@dataclass(eq=False)
+class VariableClash(Event):
+    """`get_variable` was refused."""
+
+    name: str
+    # The variable that has this name already; None if reuse is on and there is none.
+    existing: Tensor | None
+    # Where reuse was turned on, if it is.
+    reuse: Site | None
+    # The shape that was asked for, if that is the trouble.
+    shape: tuple[Dim, ...] | None = None
+    # Whether it is an optimizer that asks.
+    by_optimizer: bool = False
+
+
+@dataclass(eq=False)
+class SummariesMerged(Event):
+    # Those that are surely among them.
+    summaries: tuple[Tensor, ...]
+
+
+@dataclass(eq=False)
+class GraphsMixed(Event):
+    """An op got operands from two graphs, or a session a tensor from another graph than its own."""
+
+    tensor: Tensor
+    # Where each graph was made; None for the one that a program starts with.
+    graph: Site | None
+    # The other operand; None for a session.
+    other: Tensor | None
+    other_graph: Site | None
+    session: Site | None = None
+
+
+@dataclass(eq=False)
+class TensorsFetched(Event):
+    """`Session.run`, `eval` or `Operation.run` was called."""
+
+    fetches: tuple[Tensor, ...]
+    # The tensors that are, or may be, fed.
+    fed: tuple[Tensor, ...]
+    # Whether `fetches` is all that was run.
+    complete: bool
+
+
+@dataclass(eq=False)
+class FeedRefused(Event):
+    target: Tensor
+    # An array of another shape, or a symbolic tensor.
+    value: Tensor
+    # The sizes at odds; none if the ranks differ.
+    dims: tuple[Dim, ...]
+    # The value as it is written in the run's own call, if it is.
+    written: Site | None
+    # The session as the call spells it; None if that relies on the default session.
+    session: Site | None
+
+
+@dataclass(eq=False)
+class PlaceholdersUnfed(Event):
+    fetch: Tensor
+    placeholders: tuple[Tensor, ...]
+    feed: Site | None
+
+
+class Initialization(NamedTuple):
+    """A run of an op that initializes variables."""
+
+    operation: Tensor
+    run: Site
+
+
+@dataclass(eq=False)
+class UninitializedRead(Event):
+    fetch: Tensor
+    variable: Tensor
+    # "script", "layer", "optimizer", "metric" or "other".
+    maker: str
+    # The initializer that covers its collection, such as `global_variables_initializer`, if any does.
+    remedy: str | None
+    # Where the session was opened, and whether its graph is the default one at the run.
+    session: Site
+    in_default_graph: bool
+    # What this session has run of that kind.
+    initializations: tuple[Initialization, ...]
+
+
+@dataclass(eq=False)
+class ValueFetched(Event):
+    """A fetch is a plain value, not a part of a graph."""
+
+    description: str
+    # Where it was made, and whether that was a run.
+    origin: Site | None
+    from_run: bool
+    # The fetch as it is written in the call, if it is.
+    written: Site | None
+
+
+@dataclass(eq=False)
+class SessionMissing(Event):
+    """Something was run on a closed session, or with no session at all."""
+
+    # Where the session was opened and closed; None if there has been none.
+    opened: Site | None
+    closed: Site | None
+    # Whether the call relied on the default session.
+    implicit: bool
+
+
+@dataclass(eq=False)
+class NoGradient(Event):
+    loss: Tensor
+    # The ops without a gradient that stand between the loss and a variable.
+    barriers: tuple[Tensor, ...]
+    # Whether the optimizer was given a list of variables.
+    restricted: bool
+
+
+@dataclass(eq=False)
+class BatchNormalized(Event):
+    """Batch normalization was applied, leaving any update of its averages in `UPDATE_OPS`."""
+
+    output: Tensor
+    moving_mean: Tensor
+    # Whether it can run in each mode.
+    trains: bool
+    infers: bool
+
+
+@dataclass(eq=False)
+class UpdatesCollected(Event):
+    """The program read `UPDATE_OPS`, or may have."""
+
+
+@dataclass(eq=False)
+class TrainingStepBuilt(Event):
+    step: Tensor
+    # What its gradients are taken of, as far as that is known.
+    losses: tuple[Tensor, ...]

@@ -1,0 +1,44 @@
+"""The `closed-session` rule."""
+
+from collections.abc import Iterator
+
+from scanlint.api import TF_1_15, Finding, Note, SessionMissing, rule
+
+
+@rule("closed-session", symptoms=("Attempted to use a closed Session", "No default session is registered"))
+def closed_session(event: SessionMissing) -> Iterator[Finding]:
+    """Something is run on a closed session, or `eval()` is called with no default session.
+
+    A `with` block closes its session, and the values of the variables go with it. TensorFlow 0.12 lets a
+    closed session run. `eval()` and an operation's `run()` need a session that is the default: one in a
+    `with` block, or an `InteractiveSession`.
+
+    Bad:
+        session = tf.Session()
+        tf.constant(1).eval()
+    Good:
+        session = tf.Session()
+        tf.constant(1).eval(session=session)
+    """
+    notes = [Note(event.opened, "this session has been closed")]
+    if event.closed is not None and event.opened is not None and not event.closed.contains(event.opened):
+        notes.append(Note(event.closed, "it is closed here"))
+    if event.implicit:
+        yield Finding(
+            event.site,
+            "there is no default session to run this in",
+            notes=notes,
+            effect="TensorFlow raises ValueError when this runs",
+            raises="ValueError",
+            help="pass `session=`, or move this inside `with session.as_default():`",
+        )
+    else:
+        yield Finding(
+            event.site,
+            "the session is closed by the time this runs",
+            notes=notes,
+            effect="TensorFlow raises RuntimeError when this runs",
+            raises="RuntimeError",
+            help="move this inside the session's `with` block, or close the session later",
+            versions=TF_1_15,
+        )

@@ -1,0 +1,47 @@
+"""The `mixed-graphs` rule."""
+
+from collections.abc import Iterator
+
+from scanlint.api import Finding, GraphsMixed, Note, rule
+
+
+@rule("mixed-graphs", symptoms=("must be from the same graph as", "is not an element of this graph"))
+def mixed_graphs(event: GraphsMixed) -> Iterator[Finding]:
+    """Tensors of two graphs meet in an op, or a session is given a tensor of another graph than its own.
+
+    A tensor stays in the graph that was the default when it was made, and a session keeps the graph that it
+    was opened with. `tf.reset_default_graph()` starts a new graph and leaves both behind.
+
+    Bad:
+        with tf.Graph().as_default() as graph:
+            answer = tf.constant(42)
+        tf.Session().run(answer)
+    Good:
+        with tf.Graph().as_default() as graph:
+            answer = tf.constant(42)
+        tf.Session(graph=graph).run(answer)
+    """
+    tensor, other = event.tensor, event.other
+    notes = [Note(tensor.site, f"{tensor.label} is made here"), Note(event.graph, "its graph starts here")]
+    if other is None:
+        message = f"{tensor.label} belongs to another graph than the session"
+        notes += [
+            Note(event.session, "the session is opened here"),
+            Note(event.other_graph, "its graph starts here"),
+        ]
+        advice = "open the session with `graph=`, or build the tensor inside that graph's `as_default()`"
+    else:
+        message = f"{tensor.label} and {other.label} belong to different graphs"
+        notes += [
+            Note(other.site, f"{other.label} is made here"),
+            Note(event.other_graph, "its graph starts here"),
+        ]
+        advice = "build both inside one graph's `as_default()`, and after any `tf.reset_default_graph()`"
+    yield Finding(
+        event.site,
+        message,
+        notes=notes,
+        effect="TensorFlow raises an error " + ("while it builds the graph" if other else "when this runs"),
+        raises="ValueError",
+        help=advice,
+    )

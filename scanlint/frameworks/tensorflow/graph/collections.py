@@ -1,0 +1,124 @@
+"""A graph's named collections."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from scanlint.events.tf_graph import UpdatesCollected
+from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
+from scanlint.frameworks.tensorflow.graph.scopes import UNNAMED
+from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_items, as_str, is_none
+from scanlint.values.models import alias, constant, model
+
+GLOBAL = "variables"
+LOCAL = "local_variables"
+TRAINABLE = "trainable_variables"
+UPDATE_OPS = "update_ops"
+SUMMARIES = "summaries"
+LOSSES = "losses"
+REGULARIZATION_LOSSES = "regularization_losses"
+
+# The others are filled by parts of TensorFlow that are not modelled, so what they hold is never known.
+TRACKED = {GLOBAL, LOCAL, TRAINABLE, SUMMARIES}
+UNTRACKED = {
+    UPDATE_OPS,
+    LOSSES,
+    REGULARIZATION_LOSSES,
+    "activations",
+    "biases",
+    "global_step",
+    "metric_variables",
+    "model_variables",
+    "moving_average_variables",
+    "queue_runners",
+    "savers",
+    "train_op",
+    "weights",
+}
+for _key in TRACKED | UNTRACKED:
+    constant(f"tensorflow.GraphKeys.{_key.upper()}", _key)
+constant("tensorflow.GraphKeys.GLOBAL_VARIABLES", GLOBAL)
+
+
+class Members(NamedTuple):
+    surely: tuple[Value, ...] = ()
+    possibly: tuple[Value, ...] = ()
+    # Whether `surely` is all that the models have seen added, in order.
+    exact: bool = True
+
+    def merged(self, other: Members | None) -> Members:
+        other = other or Members()
+        shared = set(other.surely)
+        surely = tuple(member for member in self.surely if member in shared)
+        return Members(surely, tuple(dict.fromkeys(self.possibly + other.possibly)), False)
+
+
+def members(graph: Graph, key: str) -> Members:
+    return graph.collections.get(key) or Members()
+
+
+def collect(context: Context, graph: Graph, key: str, *values: Value, exact: bool = True) -> None:
+    """Add to a collection; unless `exact`, the values stand for any number of members."""
+    old = members(graph, key)
+    graph.collections.set(
+        context, key, Members(old.surely + values, old.possibly + values, old.exact and exact)
+    )
+
+
+def _listed(context: Context, graph: Graph, key: str | None, scope: Value) -> Value:
+    if key in (None, UPDATE_OPS):
+        context.emit(UpdatesCollected())
+    found = members(graph, key or "")
+    if key is None or key in UNTRACKED or not found.exact or not graph.fully_seen(context):
+        return Sequence("list", UNKNOWN)
+    if is_none(scope):
+        return Sequence("list", found.surely)
+    prefix = as_str(scope)
+    names = [getattr(member, "full_name", UNNAMED) for member in found.surely]
+    if prefix is None or not re.fullmatch(r"[\w/-]*", prefix) or any(UNNAMED in name for name in names):
+        return Sequence("list", UNKNOWN)
+    pairs = zip(found.surely, names, strict=True)
+    return Sequence("list", tuple(member for member, name in pairs if name.startswith(prefix)))
+
+
+@model("tensorflow.Graph.get_collection")
+def get_from_graph(context: Context, graph: Graph, name: Value, scope: Value = NONE) -> Value:
+    return _listed(context, graph, as_str(name), scope)
+
+
+@model("tensorflow.get_collection")
+def get_collection(context: Context, key: Value, scope: Value = NONE) -> Value:
+    return get_from_graph(context, default_graph(context), key, scope)
+
+
+@model("tensorflow.Graph.add_to_collection")
+def add_to_graph(context: Context, graph: Graph, name: Value, value: Value) -> None:
+    key = as_str(name)
+    if key is None:
+        graph.hides_variables.set(context, True)
+        context.forget(value)
+    else:
+        collect(context, graph, key, value)
+
+
+@model("tensorflow.add_to_collection")
+def add_to_collection(context: Context, name: Value, value: Value) -> None:
+    add_to_graph(context, default_graph(context), name, value)
+
+
+@model("tensorflow.add_to_collections")
+def add_to_collections(context: Context, names: Value, value: Value) -> None:
+    for name in as_items(names) or (names,):
+        add_to_collection(context, name, value)
+
+
+def _register(key: str, name: str) -> None:
+    @model(f"tensorflow.{name}")
+    def variables(context: Context, scope: Value = NONE) -> Value:
+        return get_collection(context, Const(key), scope)
+
+
+for _key, _name in {GLOBAL: "global_variables", LOCAL: LOCAL, TRAINABLE: TRAINABLE}.items():
+    _register(_key, _name)
+alias("tensorflow.global_variables", "tensorflow.all_variables")

@@ -1,0 +1,103 @@
+"""Reading a feed dict, and checking each value against the tensor that it is fed to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scanlint.events.tf_graph import FeedRefused
+from scanlint.frameworks.numpy.array import Array
+from scanlint.frameworks.tensorflow.dtypes import INTEGERS
+from scanlint.frameworks.tensorflow.graph.operations import Operation
+from scanlint.frameworks.tensorflow.graph.placeholders import PLACEHOLDER, WITH_DEFAULT
+from scanlint.frameworks.tensorflow.tensor import GraphTensor
+from scanlint.source import nodes
+from scanlint.tensors import ANY, Tensor
+from scanlint.tensors.shape import differ
+from scanlint.values import UNKNOWN, Context, Mapping, Sequence, Value, as_items, is_none
+from scanlint.values.containers import OPEN
+
+if TYPE_CHECKING:
+    from scanlint.source.site import Site
+
+MAX_DEPTH = 6
+# TensorFlow hands back the operand of these when there is nothing to do, so feeding one may feed that.
+PASSING_ON = ("cast", "to_float", "to_double", "to_int32", "to_int64", "convert_to_tensor", "dropout")
+
+
+class Feed:
+    def __init__(self, context: Context, feed_dict: Value, session: Site | None) -> None:
+        self.context = context
+        self.session = session
+        self.origin: Site | None = feed_dict.origin if isinstance(feed_dict, Mapping) else None
+        # Each tensor that may be fed, and what is known of it then.
+        self.fed: dict[Tensor, Tensor] = {}
+        # Whether nothing else can be.
+        self.complete = is_none(feed_dict)
+        self.refused = False
+        if isinstance(feed_dict, Mapping):
+            self.complete = OPEN not in feed_dict.slots
+            entries = [entry for slot, entry in feed_dict.slots.items() if slot is not OPEN]
+            for (key, value), written in zip(entries, self._places(len(entries)), strict=True):
+                self._add(key, value, 0, written)
+
+    def _places(self, count: int) -> list[Site | None]:
+        """Each value's expression, if the dict is written out in the call."""
+        origin = self.origin
+        if origin and isinstance(origin.node, nodes.DictDisplay) and self.context.site.contains(origin):
+            if len(origin.node.values) == count and None not in origin.node.keys:
+                return [origin.at(value) for value in origin.node.values]
+        return [None] * count
+
+    def _add(self, key: Value, value: Value, depth: int, written: Site | None = None) -> None:
+        keys, values = as_items(key), as_items(value)
+        if keys is not None and depth < MAX_DEPTH:
+            matches = values is not None and len(values) == len(keys)
+            for part, given in zip(
+                keys, values if values and matches else (UNKNOWN,) * len(keys), strict=True
+            ):
+                self._add(part, given, depth + 1)
+        elif not isinstance(key, GraphTensor):
+            self.complete = False
+        elif key.opaque:
+            self.fed[key] = key
+            self.complete &= bool(key.alternatives) and depth < MAX_DEPTH
+            for alternative in key.alternatives if self.complete else ():
+                self._add(alternative, UNKNOWN, depth + 1)
+        else:
+            self.fed[key] = self._checked(key, value, written)
+            if key.op.endswith(PASSING_ON) and key.inputs and key.inputs[0].dtype in (None, key.dtype):
+                self.fed.setdefault(key.inputs[0], key.inputs[0])
+
+    def _checked(self, target: GraphTensor, value: Value, written: Site | None) -> GraphTensor:
+        symbolic = _symbolic_in(value, 0)
+        if symbolic is not None:
+            return self._refuse(
+                FeedRefused(target, symbolic, (), written if symbolic is value else None, self.session),
+                target,
+            )
+        array = Array.convert(self.context, value)
+        if array.shape is None:
+            return target
+        declared = (ANY,) * len(array.shape) if target.shape is None else target.shape
+        pairs = list(zip(array.shape, declared, strict=False))
+        odd = tuple(dim for pair in pairs if differ(*pair) for dim in pair)
+        if odd or len(declared) != len(array.shape):
+            # Of a computed tensor, scanlint may know more than the static shape that TensorFlow checks.
+            if target.op not in (PLACEHOLDER, WITH_DEFAULT):
+                return GraphTensor(target.dtype, None)
+            odd = odd if len(declared) == len(array.shape) else ()
+            return self._refuse(FeedRefused(target, array, odd[:2], written, self.session), target)
+        shape = tuple(own if own.size is not None else given for given, own in pairs)
+        return GraphTensor(target.dtype, shape, array.contents if target.dtype in INTEGERS else None)
+
+    def _refuse(self, event: FeedRefused, target: GraphTensor) -> GraphTensor:
+        self.context.emit(event)
+        self.refused = True
+        return target
+
+
+def _symbolic_in(value: Value, depth: int) -> GraphTensor | None:
+    if isinstance(value, Sequence) and depth < MAX_DEPTH:
+        found = (_symbolic_in(item, depth + 1) for item in dict.fromkeys(value.items or ()))
+        return next(filter(None, found), None)
+    return value if isinstance(value, GraphTensor) and not isinstance(value, Operation) else None

@@ -1,0 +1,106 @@
+"""The nested fetches of a run, and the results that come back in the same structure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from scanlint.events.tf_graph import ValueFetched
+from scanlint.frameworks.numpy.array import Array
+from scanlint.frameworks.op import stamp
+from scanlint.frameworks.tensorflow.dtypes import FLOATS, INTEGERS
+from scanlint.frameworks.tensorflow.graph.operations import Operation
+from scanlint.frameworks.tensorflow.tensor import GraphTensor
+from scanlint.frameworks.tensorflow.unification import unsure
+from scanlint.tensors import Tensor
+from scanlint.values import UNKNOWN, Const, Context, Mapping, Sequence, Unknown, Value, as_items, as_number
+
+if TYPE_CHECKING:
+    from scanlint.source.site import Site
+
+MAX_DEPTH = 6
+NUMBERS = (*FLOATS, *INTEGERS, "bool")
+RUN = "tensorflow.Session.run"
+
+
+class Result(Unknown):
+    """What a run gave for a fetch that is not known. Whatever it is, it is no part of a graph."""
+
+    __slots__ = ("run",)
+
+    def __init__(self, run: Site) -> None:
+        self.run = run
+
+    def join(self, other: Value) -> Value:
+        return UNKNOWN
+
+
+class Results:
+    def __init__(self) -> None:
+        # The `None` that each run of an operation gave.
+        self.nones: set[Value] = set()
+
+
+class Fetches:
+    def __init__(self, context: Context, structure: Value, written: Site | None) -> None:
+        self.context = context
+        self.structure = structure
+        self.tensors: list[Tensor] = []
+        # Whether `tensors` is all that is run.
+        self.complete = True
+        self._read(structure, written, 0)
+
+    def _read(self, fetch: Value, written: Site | None, depth: int) -> None:
+        items = as_items(fetch)
+        if isinstance(fetch, GraphTensor):
+            self.tensors.append(fetch)
+        elif items is not None and depth < MAX_DEPTH:
+            assert isinstance(fetch, Sequence)
+            places = (fetch.origin and fetch.origin.items) or ()
+            for index, item in enumerate(items):
+                self._read(item, places[index] if len(places) == len(items) else None, depth + 1)
+        elif isinstance(fetch, Mapping) and depth < MAX_DEPTH:
+            self.complete &= fetch.complete
+            for _, item in fetch.pairs:
+                self._read(item, None, depth + 1)
+        else:
+            self.complete = False
+            self._refuse_plain(fetch, written)
+
+    def _refuse_plain(self, fetch: Value, written: Site | None) -> None:
+        # A fetched string may be the name of a tensor.
+        if isinstance(fetch, Result):
+            self.context.emit(ValueFetched("a plain value", fetch.run, True, written))
+        elif isinstance(fetch, Array) and (fetch.op == RUN or fetch.dtype in NUMBERS):
+            self.context.emit(ValueFetched("a NumPy value", fetch.site, fetch.op == RUN, written))
+        elif isinstance(fetch, Const) and as_number(fetch) is not None:
+            self.context.emit(ValueFetched(f"the number {fetch.value}", fetch.origin, False, written))
+        elif isinstance(fetch, Const) and fetch in self.context.state(Results).nones:
+            self.context.emit(ValueFetched("None", fetch.origin, True, written))
+
+    def results(self, evaluated: Callable[[Tensor], Tensor]) -> Value:
+        return self._result(self.structure, evaluated, 0)
+
+    def _result(self, fetch: Value, evaluated: Callable[[Tensor], Tensor], depth: int) -> Value:
+        context = self.context
+        if isinstance(fetch, Operation):
+            none = Const(None, context.site)
+            context.state(Results).nones.add(none)
+            return none
+        if isinstance(fetch, GraphTensor):
+            return _array(context, fetch, evaluated(fetch))
+        if isinstance(fetch, Sequence) and fetch.items is not None and depth < MAX_DEPTH:
+            return fetch.rebuilt(self._result(item, evaluated, depth + 1) for item in fetch.items)
+        if isinstance(fetch, Mapping) and depth < MAX_DEPTH:
+            pairs = [(key, self._result(item, evaluated, depth + 1)) for key, item in fetch.pairs]
+            return Mapping(pairs, fetch.complete)
+        return Result(context.site) if isinstance(fetch, Unknown) else UNKNOWN
+
+
+def _array(context: Context, fetch: GraphTensor, tensor: Tensor) -> Value:
+    is_dense = fetch.type_names[0] in ("tensorflow.Tensor", "tensorflow.Variable")
+    if not is_dense or tensor.dtype == "string" or (fetch.opaque and tensor.dtype is None):
+        return UNKNOWN if tensor.dtype == "string" else Result(context.site)
+    array = Array(tensor.dtype, unsure(tensor.shape))
+    stamp(context, array, RUN)
+    return array

@@ -1,0 +1,75 @@
+"""The global step, learning-rate schedules and moving averages."""
+
+from __future__ import annotations
+
+from scanlint.frameworks.tensorflow.graph.graphs import default_graph
+from scanlint.frameworks.tensorflow.graph.operations import Operation, operation
+from scanlint.frameworks.tensorflow.graph.variables import Request, create, hide_variables
+from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
+from scanlint.values import NONE, UNKNOWN, Context, Value, is_none
+from scanlint.values.models import alias, harmless, model
+
+AVERAGE = "tensorflow.train.ExponentialMovingAverage"
+
+alias(*tf("train.get_or_create_global_step contrib.framework.get_or_create_global_step"))
+harmless(*tf("train.get_global_step train.global_step train.replica_device_setter"))
+
+
+@model(*tf("train.get_or_create_global_step train.create_global_step"))
+def global_step(context: Context, graph: Value = NONE) -> Value:
+    if not is_none(graph):
+        context.forget(graph)
+        hide_variables(context)
+        return UNKNOWN
+    current = default_graph(context)
+    step = current.named_variables.get("global_step")
+    if step is None:
+        # A variable that the script has named so would be taken instead, whatever its dtype.
+        step = create(context, Request((), None, trainable=False, maker="other"), identified=False)
+        hide_variables(context)
+    return step
+
+
+@op(
+    *tf(
+        "train.exponential_decay train.natural_exp_decay train.inverse_time_decay train.polynomial_decay "
+        "train.cosine_decay"
+    )
+)
+def decay(
+    learning_rate: GraphTensor, global_step: Value, decay_steps: Value, *rest: Value, **options: Value
+) -> GraphTensor:
+    return GraphTensor(learning_rate.dtype, () if learning_rate.shape == () else None)
+
+
+@op("tensorflow.train.piecewise_constant", pure=False)
+def piecewise_constant(x: GraphTensor, boundaries: Value, values: Value, name: Value = NONE) -> GraphTensor:
+    return GraphTensor(None, None)
+
+
+class MovingAverage(Value):
+    type_names = (AVERAGE,)
+
+
+@model(AVERAGE)
+def moving_average(*arguments: Value, **keywords: Value) -> MovingAverage:
+    return MovingAverage()
+
+
+@model(f"{AVERAGE}.apply")
+def update_averages(context: Context, averages: MovingAverage, var_list: Value = NONE) -> Operation:
+    hide_variables(context)
+    update = operation(context, f"{AVERAGE}.apply", [var_list])
+    update.stateful = update.partial = True
+    return update
+
+
+@model(f"{AVERAGE}.average")
+def average(averages: MovingAverage, var: Value) -> Value:
+    # It is None for a tensor that `apply` has not seen.
+    return UNKNOWN
+
+
+@model(f"{AVERAGE}.variables_to_restore")
+def variables_to_restore(averages: MovingAverage, moving_avg_variables: Value = NONE) -> Value:
+    return UNKNOWN
