@@ -10,9 +10,18 @@ from scanlint.tensors import Conflict
 
 if TYPE_CHECKING:
     from scanlint.source.site import Site
-    from scanlint.tensors import Tensor
+    from scanlint.tensors import Shape, Tensor
 
-__all__ = ["CrossEntropyBuilt", "Cut", "NoneInShape", "OuterDifferenceReduced", "Packing", "ShapeHole"]
+__all__ = [
+    "CrossEntropyBuilt",
+    "Cut",
+    "DifferencesReduced",
+    "DimensionsInShape",
+    "NoneInShape",
+    "OuterDifference",
+    "Packing",
+    "ShapeHole",
+]
 
 
 class Packing(NamedTuple):
@@ -56,44 +65,62 @@ class NoneInShape(Conflict):
 
     raises = "TypeError"
 
-    def __init__(self, parameter: str, holes: list[ShapeHole], written: Site | None, whole: bool) -> None:
+    def __init__(self, parameter: str, holes: list[ShapeHole], length: int, static: bool) -> None:
         super().__init__(f"`{parameter}` holds None")
         self.parameter = parameter
         self.holes = holes
+        self.length = length
+        # Whether the shape must be known while the graph is built.
+        self.static = static
         # The expression that made the list.
-        self.written = written
+        self.written: Site | None = None
         # Whether the argument is one tensor's entire static shape.
-        self.whole = whole
-        # Whether another entry is, or may be, -1.
+        self.whole = False
+        # Whether another entry is -1.
         self.has_wildcard = False
-        # The positions of `Dimension` objects, which 0.12 cannot mix with other entries.
-        self.dimensions: tuple[int, ...] = ()
-        # Whether all else is well, and only such a mixture fails.
-        self.mixed_only = False
+
+
+@dataclass(eq=False)
+class DimensionsInShape(Event):
+    """A list that is converted to a tensor holds `Dimension` objects, which 0.12 does not convert."""
+
+    op: str
+    written: Site | None
+    positions: tuple[int, ...]
+    length: int
 
 
 @dataclass(eq=False)
 class CrossEntropyBuilt(Event):
-    """A loss that applies a softmax or a sigmoid to its logits."""
+    """A loss that applies a softmax or a sigmoid was given logits that already went through one."""
 
     loss: str
     applies: str
     logits: Tensor
     # The expression passed as the logits.
     argument: Site | None
-    # If the logits are already probabilities: by which function, its result, and its input.
-    squashed_by: str | None = None
-    activation: Tensor | None = None
-    raw: Tensor | None = None
-    # An expression for `raw` at the loss.
-    raw_spelling: str | None = None
+    squashed_by: str
+    # The result of that function, its input, and an expression for the input at the loss.
+    activation: Tensor
+    raw: Tensor
+    raw_spelling: str | None
 
 
 @dataclass(eq=False)
-class OuterDifferenceReduced(Event):
-    """A column and a vector were broadcast to a square, which was then reduced to a scalar."""
+class OuterDifference(Event):
+    """A column and a vector that may be equally long were subtracted, which broadcasts them to a square."""
 
     difference: Tensor
     column: Tensor
     vector: Tensor
     column_first: bool
+    # Their shapes, which may have shown only in what was fed. `site` is then the run.
+    column_shape: Shape
+    vector_shape: Shape
+
+
+@dataclass(eq=False)
+class DifferencesReduced(Event):
+    """A reduction to a scalar takes in these differences, through nothing but entrywise ops."""
+
+    differences: tuple[Tensor, ...]

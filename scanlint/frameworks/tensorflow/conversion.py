@@ -47,7 +47,7 @@ def together(*values: Value, what: str = "the operands") -> tuple[str | None, li
 
 
 def graph_node(context: Context, value: Value, dtype: str | None = None) -> GraphTensor:
-    """As `as_tensor`, for a tensor that stays in the graph: it is stamped, and sizes are carried through it."""
+    """As `as_tensor`, for a tensor that stays in the graph: it is stamped, and carries fed sizes."""
     tensor = as_tensor(value, dtype)
     if not tensor.op:
         stamp(context, tensor, "tensorflow.constant", [value])

@@ -44,8 +44,12 @@ REMOVED = {
     **_renamed("split_v:split", False, "value size_splits:num_or_size_splits split_dim:axis", 3),
     **_renamed("scalar_summary:summary.scalar", False, "tags:name values:tensor collections name:", 3),
     **_renamed("histogram_summary:summary.histogram", False, "tag:name values collections name:", 3),
-    **_renamed("image_summary:summary.image", False, "tag:name tensor max_images:max_outputs collections name:", 4),
-    **_renamed("audio_summary:summary.audio", False, "tag:name tensor sample_rate max_outputs collections name:", 5),
+    **_renamed(
+        "image_summary:summary.image", False, "tag:name tensor max_images:max_outputs collections name:", 4
+    ),
+    **_renamed(
+        "audio_summary:summary.audio", False, "tag:name tensor sample_rate max_outputs collections name:", 5
+    ),
     "tensorflow.RegisterShape": Removal(),
     "tensorflow.models": Removal(),
     "tensorflow.train.SyncReplicasOptimizerV2": Removal("tensorflow.train.SyncReplicasOptimizer", True),
@@ -134,19 +138,32 @@ CALLS = {
     for name, form in {
         "concat": OldForm(_change("concat_dim:axis values", "TypeError", "values axis"), _axis_before_values),
         "split": OldForm(
-            _change("split_dim:axis num_split:num_or_size_splits value", "TypeError", "value num_or_size_splits axis"),
+            _change(
+                "split_dim:axis num_split:num_or_size_splits value",
+                "TypeError",
+                "value num_or_size_splits axis",
+            ),
             _axis_before_value,
         ),
-        "nn.softmax_cross_entropy_with_logits": OldForm(_change("logits labels dim name", "ValueError"), _any_positional),
-        "nn.sparse_softmax_cross_entropy_with_logits": OldForm(_change("logits labels name", "ValueError"), _any_positional),
-        "nn.sigmoid_cross_entropy_with_logits": OldForm(_change("logits targets:labels name", "ValueError"), _any_positional),
+        "nn.softmax_cross_entropy_with_logits": OldForm(
+            _change("logits labels dim name", "ValueError"), _any_positional
+        ),
+        "nn.sparse_softmax_cross_entropy_with_logits": OldForm(
+            _change("logits labels name", "ValueError"), _any_positional
+        ),
+        "nn.sigmoid_cross_entropy_with_logits": OldForm(
+            _change("logits targets:labels name", "ValueError"), _any_positional
+        ),
         "sparse_split": OldForm(
-            _change("split_dim:axis num_split sp_input name", "ValueError"), _any_positional, kept=("split_dim",)
+            _change("split_dim:axis num_split sp_input name", "ValueError"),
+            _any_positional,
+            kept=("split_dim",),
         ),
         "nn.nce_loss": SAMPLED,
         "nn.sampled_softmax_loss": SAMPLED,
         "nn.ctc_loss": OldForm(
-            _change("inputs labels", "TypeError", "labels inputs", exact=False), partial(_inputs_before_labels, 0)
+            _change("inputs labels", "TypeError", "labels inputs", exact=False),
+            partial(_inputs_before_labels, 0),
         ),
         "nn.log_poisson_loss": OldForm(
             _change("log_input targets", "", "targets log_input", exact=False), _prediction_before_targets
@@ -155,7 +172,9 @@ CALLS = {
             _change("logits targets", "", "targets logits", exact=False), _prediction_before_targets
         ),
         "reverse": OldForm(_change("tensor dims:axis", "", "tensor axis"), translate=("dims", _axes_of_mask)),
-        "SparseTensor": OldForm(_change("indices values shape:dense_shape", "TypeError", "indices values dense_shape")),
+        "SparseTensor": OldForm(
+            _change("indices values shape:dense_shape", "TypeError", "indices values dense_shape")
+        ),
         "zeros_initializer": OldForm(
             _change("shape", "TypeError", "shape")._replace(successor="tensorflow.zeros"), _shape_first
         ),

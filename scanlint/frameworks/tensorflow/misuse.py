@@ -21,13 +21,17 @@ REDUCTION = Outcome("NotImplementedError", "tensorflow.reduce_{}", AXIS | {"keep
 ELEMENTWISE = "exp log log1p sqrt sin cos tan tanh floor ceil"
 
 TABLES["tensorflow"] = {
-    **rows("numpy", "sum max min amax:max amin:min prod any all", REDUCTION._replace(scalar_versions=TF_1_15)),
+    **rows(
+        "numpy", "sum max min amax:max amin:min prod any all", REDUCTION._replace(scalar_versions=TF_1_15)
+    ),
     **rows("numpy", "mean std: var: median: average: linalg.norm:", REDUCTION),
     **rows("numpy", f"{ELEMENTWISE} log2: log10: sign round isnan:is_nan isinf:is_inf logical_not", REFUSED),
     **rows("numpy", "clip:clip_by_value where reshape transpose zeros_like ones_like", REFUSED),
     **rows("numpy", "array: asarray: sort: linalg.inv:matrix_inverse linalg.det:matrix_determinant", REFUSED),
     **rows("numpy", "argmax: argmin: cumsum: squeeze expand_dims", REFUSED._replace(keywords=AXIS)),
-    **rows("numpy", "maximum minimum equal greater less logical_and matmul", REFUSED._replace(operands="two")),
+    **rows(
+        "numpy", "maximum minimum equal greater less logical_and matmul", REFUSED._replace(operands="two")
+    ),
     **rows("numpy", "dot:matmul outer:", REFUSED._replace(operands="two", scalar_versions=TF_1_15)),
     **rows("numpy", "concatenate: stack", REFUSED._replace(operands="list", keywords=AXIS)),
     **rows("numpy", "abs absolute:abs square negative", REFUSED._replace(versions=TF_1_15)),

@@ -65,36 +65,24 @@ def given(*values: Value) -> Value:
     return next((value for value in values if not is_none(value)), values[0])
 
 
-def refuse_none(context: Context, value: Value, parameter: str) -> None:
+def refuse_none(context: Context, value: Value, parameter: str, static: bool = False) -> None:
+    """Raise `NoneInShape` if an entry is None. A `static` shape cannot hold a tensor in its place."""
     items = value.dimensions if isinstance(value, TensorShape) else as_items(value) or ()
-    holes = [_hole(context, index, item) for index, item in enumerate(items) if _is_hole(context, item)]
+    holes = [_hole(context, index, item) for index, item in enumerate(items) if _is_hole(item)]
     if not holes:
         return
-    first = holes[0].tensor
-    whole = isinstance(value, TensorShape) and first is not None
-    whole = whole and all(
-        isinstance(item, Dimension) and item.source == (first, axis) for axis, item in enumerate(items)
-    )
-    written = value.origin if isinstance(value, Sequence) else None
-    conflict = NoneInShape(
-        parameter, holes, written, whole and first is not None and first.rank == len(items)
-    )
-    others = [item for item in items if not static_dim(item).open]
-    conflict.has_wildcard = any(map(_may_be_negative, others))
-    conflict.dimensions = dimension_positions(value)
+    owner = holes[0].tensor
+    conflict = NoneInShape(parameter, holes, len(items), static)
+    conflict.written = value.origin if isinstance(value, Sequence) else None
+    conflict.has_wildcard = any((read_int(item) or 0) < 0 for item in items)
+    if isinstance(owner, GraphTensor) and owner.shape is not None:
+        sizes = [static_dim(item).size for item in items]
+        axes_agree = all(hole.tensor is owner and hole.axis == hole.position for hole in holes)
+        conflict.whole = axes_agree and sizes == [dim.size for dim in owner.shape]
     raise conflict
 
 
-def dimension_positions(value: Value) -> tuple[int, ...]:
-    items = enumerate(as_items(value) or ())
-    return tuple(index for index, item in items if isinstance(item, Dimension) and not item.dim.open)
-
-
-def _may_be_negative(item: Value) -> bool:
-    return (read_int(item) or 0) < 0
-
-
-def _is_hole(context: Context, item: Value) -> bool:
+def _is_hole(item: Value) -> bool:
     if not static_dim(item).open:
         return False
     origin = item.origin if isinstance(item, Const) else None

@@ -1,0 +1,192 @@
+"""The `none-in-shape` rule."""
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    TF_0_12,
+    DimensionsInShape,
+    Edit,
+    Finding,
+    Fix,
+    NoneInShape,
+    Note,
+    OpRefused,
+    Program,
+    Safety,
+    ShapeHole,
+    Site,
+    add_suffix,
+    describe_shape,
+    name_for,
+    nodes,
+    replace,
+    rule,
+)
+
+# Where each op takes its shape, if not first.
+POSITIONS = {"reshape": 1, "tile": 1, "broadcast_to": 1, "random_poisson": 1, "constant": 2, "slice": 2} | {
+    "nn.conv2d_transpose": 2,
+    "nn.conv3d_transpose": 2,
+}
+# The ops that work out a size given as -1.
+WILDCARDS = ("reshape", "slice")
+
+
+@rule(
+    "none-in-shape",
+    symptoms=(
+        "Consider casting elements to a supported type",
+        "Expected binary or unicode string, got None",
+        "Expected binary or unicode string, got -1",
+        "Cannot convert a partially known TensorShape to a Tensor",
+        "Expected int32, got None",
+        "__int__ returned non-int (type NoneType)",
+    ),
+)
+def none_in_shape(event: OpRefused | DimensionsInShape, program: Program) -> Iterator[Finding]:
+    """`None` reaches the shape of an op such as `reshape`, `zeros` or `tile`.
+
+    `None` means "any size" only where a shape is declared, as for a placeholder. An op needs a number or a
+    tensor: -1 lets `reshape` work out one size, and `tf.shape(x)[i]` gives a size when the graph runs. The
+    `None` is often a batch size read from `x.get_shape()`. TensorFlow 0.12 also refuses the `Dimension`
+    objects of a static shape in such a list.
+
+    The fix writes -1 or `tf.shape(x)[i]`. It is unsafe where the edited code also serves other values.
+
+    Bad:
+        x = tf.placeholder(tf.float32, [None, 2])
+        state = tf.zeros([x.get_shape().as_list()[0], 4])
+
+    Good:
+        x = tf.placeholder(tf.float32, [None, 2])
+        state = tf.zeros([tf.shape(x)[0], 4])
+    """
+    if isinstance(event, DimensionsInShape):
+        yield _dimensions(event, program)
+    elif isinstance(event.conflict, NoneInShape) and not _may_be_set_elsewhere(event, event.conflict):
+        yield _holes(event, event.conflict, program)
+
+
+def _may_be_set_elsewhere(event: OpRefused, conflict: NoneInShape) -> bool:
+    """In a function whose callers are unseen, a stored `None` is a size that they have yet to fill in."""
+    if event.entry is None:
+        return False
+    origins = [hole.origin for hole in conflict.holes if hole.tensor is None]
+    parents = [origin and origin.parent for origin in origins]
+    return any(parent is None or not isinstance(parent.node, nodes.Display) for parent in parents)
+
+
+def _holes(event: OpRefused, conflict: NoneInShape, program: Program) -> Finding:
+    name = event.op.removeprefix("tensorflow.")
+    argument = event.at.argument(POSITIONS.get(name, 0), conflict.parameter)
+    at = argument or event.at
+    notes = []
+    for hole in conflict.holes:
+        if hole.tensor is not None:
+            shape = describe_shape(hole.tensor.shape)
+            notes.append(Note(hole.tensor.site, f"{hole.tensor.label} has the static shape {shape}"))
+        if hole.origin is not None and not at.contains(hole.origin):
+            notes.append(Note(hole.origin, "the None comes from here"))
+    entries = " and ".join(str(hole.position) for hole in conflict.holes)
+    counted = f"entry {entries}" if len(conflict.holes) == 1 else f"entries {entries}"
+    if conflict.static:
+        advice = "a constant needs a fixed shape; use `tf.fill` with a size from `tf.shape`"
+    elif name in WILDCARDS:
+        advice = "write -1 for the size that is to be worked out, or take it from `tf.shape`"
+    else:
+        advice = "take the size from `tf.shape`, which has it when the graph runs"
+    return Finding(
+        at,
+        f"the `{conflict.parameter}` of `{name}` has None at {counted}, where a size is needed",
+        label="None is not a size",
+        notes=notes,
+        effect="TensorFlow raises TypeError or ValueError while it builds the graph",
+        raises=conflict.raises,
+        help=advice,
+        fix=None if conflict.static else _fix(name, event.at, argument, conflict, program),
+    )
+
+
+def _fix(name: str, call: Site, argument: Site | None, conflict: NoneInShape, program: Program) -> Fix | None:
+    inline = argument.items if argument is not None else None
+    safety = Safety.UNSAFE if program.has_other_callers(call) else Safety.SAFE
+    first = conflict.holes[0]
+    if inline is None and conflict.whole and argument is not None and first.spelling is not None:
+        whole = _dynamic(argument, first.spelling, "")
+        return None if whole is None else Fix(safety, whole)
+    items = inline or (conflict.written.items if conflict.written is not None else None)
+    if items is None or len(items) != conflict.length:
+        return None
+    wildcard = name == "slice" or (name == "reshape" and not conflict.has_wildcard)
+    literals = [hole for hole in conflict.holes if hole.spelling is None or inline is None]
+    edits: list[Edit] = []
+    for hole in conflict.holes:
+        item = items[hole.position]
+        written = isinstance(item.node, nodes.Constant)
+        change: list[Edit] | None
+        if hole not in literals:
+            change = _dynamic(item, hole.spelling or "", f"[{hole.axis}]")
+        elif wildcard and (name == "slice" or len(literals) == 1):
+            change = replace(item, "-1")
+        else:
+            change, safety = _at_source(hole), Safety.UNSAFE
+        if change is None:
+            return None
+        edits += [edit for edit in change if edit not in edits]
+        if inline is None:
+            # The list may also declare a placeholder's shape, where None is right.
+            safety = Safety.UNSAFE
+        elif written and len(conflict.holes) == 1:
+            safety = Safety.SAFE
+        elif hole.tensor is None and not written:
+            # A setting that is None here may be a size in another run.
+            safety = Safety.UNSAFE
+    return Fix(safety, edits)
+
+
+def _dynamic(site: Site, tensor: str, subscript: str) -> list[Edit] | None:
+    shape = name_for(site, "tensorflow.shape")
+    return None if shape is None else [*shape.edits, *replace(site, f"{shape.text}({tensor}){subscript}")]
+
+
+def _at_source(hole: ShapeHole) -> list[Edit] | None:
+    """Rewrite `x.get_shape().as_list()[i]` or `x.shape[i].value` where it is written."""
+    read = hole.origin
+    if read is None or hole.tensor is None:
+        return None
+    if isinstance(read.node, nodes.Call):
+        read = read.parent
+        if (
+            read is None
+            or not isinstance(read.node, nodes.Subscript)
+            or isinstance(read.node.index, nodes.Slice)
+        ):
+            return None
+    node = read.node
+    while isinstance(node, (nodes.Attribute, nodes.Subscript, nodes.Call)):
+        if isinstance(node, nodes.Attribute) and node.name in ("shape", "get_shape"):
+            return _dynamic(read, read.at(node.value).text, f"[{hole.axis}]")
+        node = node.function if isinstance(node, nodes.Call) else node.value
+    return None
+
+
+def _dimensions(event: DimensionsInShape, program: Program) -> Finding:
+    items = event.written.items if event.written is not None else None
+    fix = None
+    if items is not None and len(items) == event.length and event.written is not None:
+        edits = [edit for position in event.positions for edit in add_suffix(items[position], ".value")]
+        fix = Fix(Safety.UNSAFE if program.has_other_callers(event.written) else Safety.SAFE, edits)
+    return Finding(
+        event.site,
+        f"the shape given to `{event.op.removeprefix('tensorflow.')}` is a list that holds a `Dimension`",
+        notes=[
+            Note(items[position], "a `Dimension`, not an int")
+            for position in event.positions
+            if fix and items
+        ],
+        effect="TensorFlow 0.12 raises TypeError while it builds the graph",
+        raises="TypeError",
+        help="take the number with `.value`",
+        fix=fix,
+        versions=TF_0_12,
+    )

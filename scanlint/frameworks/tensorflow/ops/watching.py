@@ -1,0 +1,96 @@
+"""Facts about finished ops that are no refusals: differences that broadcast, and `Dimension`s in lists."""
+
+from __future__ import annotations
+
+from scanlint.events.tf_ops import DifferencesReduced, DimensionsInShape, OuterDifference
+from scanlint.frameworks.tensorflow.conversion import as_tensor
+from scanlint.frameworks.tensorflow.ops.elementwise import OPERATORS, RULES, SAME_SHAPE
+from scanlint.frameworks.tensorflow.static_shape import Dimension
+from scanlint.frameworks.tensorflow.tensor import CREATION_HOOKS, GraphTensor, members, tf
+from scanlint.tensors import Shape, Tensor
+from scanlint.tensors.replay import Replay
+from scanlint.values import NONE, Context, Sequence, as_items
+
+DIFFERENCES = frozenset((*tf("sub subtract squared_difference"), *members("__sub__", "__rsub__")))
+TOTALS = frozenset(tf("reduce_sum reduce_mean reduce_max nn.l2_loss norm"))
+ENTRYWISE = frozenset(
+    (
+        *tf(" ".join((*RULES, *SAME_SHAPE.values()))),
+        *tf("abs cast to_float identity stop_gradient truediv divide clip_by_value where select nn.relu"),
+        *members(*(f"__{side}{method}__" for method in (*OPERATORS, "truediv") for side in ("", "r"))),
+        *members("__neg__", "__abs__"),
+        *TOTALS,
+    )
+)
+# The parameter that each op converts as a plain list. `zeros` and `ones` do so only if it holds a tensor.
+SHAPE_LISTS = {
+    **dict.fromkeys(tf("reshape random_normal random_uniform truncated_normal zeros ones"), "shape"),
+    "tensorflow.tile": "multiples",
+    "tensorflow.fill": "dims",
+}
+
+
+def _watch(context: Context, tensor: GraphTensor) -> None:
+    if tensor.op in DIFFERENCES:
+        _watch_difference(context, tensor)
+    elif tensor.op in TOTALS and tensor.shape == ():
+        differences = _differences_in(tensor)
+        if differences:
+            context.emit(DifferencesReduced(differences))
+    elif tensor.op in SHAPE_LISTS and tensor.recipe is not None:
+        _watch_shape_list(context, tensor)
+
+
+def _is_square(column: Shape | None, vector: Shape | None) -> bool:
+    if column is None or vector is None or len(column) != 2 or len(vector) != 1 or column[1].size != 1:
+        return False
+    rows, length = column[0], vector[0]
+    return rows.size != 1 and (length.open or (length.size is not None and length.size == rows.size))
+
+
+def _watch_difference(context: Context, difference: GraphTensor) -> None:
+    build = difference.recipe
+    if build is None or difference.rank not in (2, None):
+        return
+    given = difference.arguments
+    names = ("x", "y") if "x" in given else ("other", "self") if "__r" in difference.op else ("self", "other")
+    left, right = (as_tensor(given[name]) for name in names)
+
+    def note(where: Context, first: Shape | None, second: Shape | None) -> None:
+        if first and second and _is_square(first, second):
+            where.emit(OuterDifference(difference, left, right, True, first, second))
+        elif first and second and _is_square(second, first):
+            where.emit(OuterDifference(difference, right, left, False, second, first))
+
+    def with_fed_sizes(replay: Replay) -> Tensor:
+        note(replay.context, replay.tensor(left).shape, replay.tensor(right).shape)
+        return build(replay)
+
+    note(context, left.shape, right.shape)
+    # Fed sizes add only ranks: a length that equals another by chance proves nothing.
+    if difference.shape is None:
+        difference.recipe = with_fed_sizes
+
+
+def _differences_in(total: Tensor) -> tuple[Tensor, ...]:
+    seen: dict[Tensor, None] = {}
+    pending = list(total.inputs)
+    while pending:
+        tensor = pending.pop()
+        if tensor not in seen and tensor.op in ENTRYWISE and tensor.shape != ():
+            seen[tensor] = None
+            pending.extend(tensor.inputs)
+    return tuple(tensor for tensor in seen if tensor.op in DIFFERENCES)
+
+
+def _watch_shape_list(context: Context, tensor: GraphTensor) -> None:
+    shape = tensor.arguments.get(SHAPE_LISTS[tensor.op], NONE)
+    items = as_items(shape) or ()
+    positions = tuple(index for index, item in enumerate(items) if isinstance(item, Dimension))
+    if tensor.op in tf("zeros ones") and not any(isinstance(item, GraphTensor) for item in items):
+        return
+    if positions and isinstance(shape, Sequence):
+        context.emit(DimensionsInShape(tensor.op, shape.origin, positions, len(items)))
+
+
+CREATION_HOOKS.append(_watch)

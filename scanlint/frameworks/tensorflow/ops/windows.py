@@ -1,0 +1,261 @@
+"""Convolution and pooling."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from scanlint.frameworks.tensorflow.conversion import in_order
+from scanlint.frameworks.tensorflow.shape_arguments import given, read_shape, read_size, read_sizes
+from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
+from scanlint.frameworks.tensorflow.unification import FLOATING, require, unsure
+from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
+from scanlint.tensors.algebra import ONE, blurred, strided_count, window_count
+from scanlint.tensors.shape import computed, differ, unify, with_rank
+from scanlint.values import NONE, Const, Context, Value, as_str, is_none
+
+
+def channels_last(data_format: Value) -> bool | None:
+    layout = "NHWC" if is_none(data_format) else as_str(data_format)
+    return None if layout is None else not layout.startswith("NC")
+
+
+def _parts(shape: Shape, last: bool) -> tuple[Dim, Shape, Dim]:
+    """The batch, the space and the channels."""
+    return (shape[0], shape[1:-1], shape[-1]) if last else (shape[0], shape[2:], shape[1])
+
+
+def _assembled(batch: Dim, space: Shape, channels: Dim, last: bool) -> Shape:
+    return (batch, *space, channels) if last else (batch, channels, *space)
+
+
+def _per_axis(value: Value, count: int, last: bool) -> Shape:
+    """Strides, rates or window sizes, given for all the axes, for those of space, or as one number."""
+    if is_none(value):
+        return (ONE,) * count
+    sizes = read_sizes(value) or (read_size(value),)
+    if len(sizes) == count + 2:
+        return _parts(sizes, last)[1]
+    return sizes if len(sizes) == count else sizes * count if len(sizes) == 1 else (ANY,) * count
+
+
+def slid(
+    space: Shape, window: Shape, strides: Shape, padding: str | None, rates: Shape | None = None
+) -> Shape:
+    """The sizes that a sliding window leaves of the axes of space."""
+    if padding == "SAME":
+        return tuple(map(strided_count, space, strides))
+    if padding != "VALID":
+        return (ANY,) * len(space)
+    counts = []
+    for size, width, stride, rate in zip(space, window, strides, rates or (ONE,) * len(space), strict=True):
+        room = window_count(size, width, dilation=rate).size
+        if room is not None and room < 0:
+            message = f"a window of {describe_shape(window)} does not fit in {describe_shape(space)}"
+            raise ShapeConflict(message, size, width)
+        counts.append(ANY if room == 0 else window_count(size, width, stride, dilation=rate))
+    return tuple(counts)
+
+
+def convolved(
+    count: int,
+    input: Value,
+    kernel: Value,
+    strides: Value,
+    padding: Value,
+    data_format: Value = NONE,
+    rates: Value = NONE,
+    depthwise: bool = False,
+) -> GraphTensor:
+    """A convolution over `count` axes of space."""
+    dtype, (image, weights) = in_order(input, kernel, what="the input and the filter")
+    require(image, FLOATING, "the input")
+    shape = with_rank(image.shape, count + 2, "the input")
+    *window, taken, made = with_rank(weights.shape, count + 2, "the filter")
+    last = channels_last(data_format)
+    if last is None:
+        return GraphTensor(dtype, (shape[0], *(ANY,) * (count + 1)))
+    batch, space, channels = _parts(shape, last)
+    if differ(channels, taken):
+        # 1.15 builds a grouped convolution, which it cannot run on a CPU.
+        grouped = bool(taken.size) and (channels.size or 0) % (taken.size or 1) == 0
+        message = (
+            f"the input has {channels} channels, but the filter {describe_shape(weights.shape)} takes {taken}"
+        )
+        raise ShapeConflict(message, channels, taken, at_run=grouped)
+    sizes = slid(
+        space, tuple(window), _per_axis(strides, count, last), as_str(padding), _per_axis(rates, count, last)
+    )
+    depth = computed(int.__mul__, taken, made) if depthwise else made
+    return GraphTensor(dtype, _assembled(batch, sizes, depth, last))
+
+
+@op("tensorflow.nn.conv1d")
+def conv1d(
+    value: Value = NONE,
+    filters: Value = NONE,
+    stride: Value = NONE,
+    padding: Value = NONE,
+    use_cudnn_on_gpu: Value = NONE,
+    data_format: Value = NONE,
+    name: Value = NONE,
+    input: Value = NONE,
+    dilations: Value = NONE,
+) -> GraphTensor:
+    return convolved(1, given(value, input), filters, stride, padding, data_format, dilations)
+
+
+@op("tensorflow.nn.conv2d")
+def conv2d(
+    input: Value,
+    filter: Value = NONE,
+    strides: Value = NONE,
+    padding: Value = NONE,
+    use_cudnn_on_gpu: Value = NONE,
+    data_format: Value = NONE,
+    *,
+    dilations: Value = NONE,
+    name: Value = NONE,
+    filters: Value = NONE,
+) -> GraphTensor:
+    return convolved(2, input, given(filter, filters), strides, padding, data_format, dilations)
+
+
+@op("tensorflow.nn.conv3d")
+def conv3d(
+    input: Value,
+    filter: Value,
+    strides: Value,
+    padding: Value,
+    *,
+    data_format: Value = NONE,
+    dilations: Value = NONE,
+    name: Value = NONE,
+) -> GraphTensor:
+    return convolved(3, input, filter, strides, padding, data_format, dilations)
+
+
+@op("tensorflow.nn.convolution")
+def convolution(
+    input: GraphTensor,
+    filter: GraphTensor,
+    padding: Value,
+    strides: Value = NONE,
+    dilation_rate: Value = NONE,
+    name: Value = NONE,
+    data_format: Value = NONE,
+) -> GraphTensor:
+    rank = input.rank or filter.rank
+    if rank is None or rank < 3:
+        return GraphTensor(input.dtype, None)
+    return convolved(rank - 2, input, filter, strides, padding, data_format, dilation_rate)
+
+
+@op("tensorflow.nn.atrous_conv2d")
+def atrous_conv2d(
+    value: Value, filters: Value, rate: Value, padding: Value, name: Value = NONE
+) -> GraphTensor:
+    return convolved(2, value, filters, NONE, padding, rates=rate)
+
+
+@op("tensorflow.nn.depthwise_conv2d")
+def depthwise_conv2d(
+    input: Value,
+    filter: Value,
+    strides: Value,
+    padding: Value,
+    *,
+    rate: Value = NONE,
+    name: Value = NONE,
+    data_format: Value = NONE,
+) -> GraphTensor:
+    return convolved(2, input, filter, strides, padding, data_format, rate, depthwise=True)
+
+
+@op("tensorflow.nn.separable_conv2d")
+def separable_conv2d(
+    input: Value,
+    depthwise_filter: Value,
+    pointwise_filter: Value,
+    strides: Value,
+    padding: Value,
+    *,
+    rate: Value = NONE,
+    name: Value = NONE,
+    data_format: Value = NONE,
+) -> GraphTensor:
+    spread = convolved(2, input, depthwise_filter, strides, padding, data_format, rate, depthwise=True)
+    return convolved(2, spread, pointwise_filter, NONE, Const("SAME"), data_format)
+
+
+def _transposed(count: int) -> Callable[..., GraphTensor]:
+    def convolve(
+        context: Context,
+        value: GraphTensor,
+        filter: GraphTensor,
+        output_shape: Value,
+        strides: Value,
+        padding: Value = NONE,
+        data_format: Value = NONE,
+        name: Value = NONE,
+    ) -> GraphTensor:
+        wanted = read_shape(context, output_shape, "output_shape") or (ANY,) * (count + 2)
+        shape, weights = (
+            with_rank(value.shape, count + 2, "the input"),
+            with_rank(filter.shape, count + 2, "the filter"),
+        )
+        last = channels_last(data_format)
+        if last is not None and len(wanted) == len(shape):
+            unify(_parts(shape, last)[2], weights[-1], "the input's channels and the filter's last size")
+            unify(
+                _parts(wanted, last)[2],
+                weights[-2],
+                "the output's channels and the filter's last size but one",
+            )
+        return GraphTensor(value.dtype, unsure(wanted))
+
+    return convolve
+
+
+op("tensorflow.nn.conv2d_transpose")(_transposed(2))
+op("tensorflow.nn.conv3d_transpose")(_transposed(3))
+
+
+def pooled(
+    count: int, image: GraphTensor, ksize: Value, strides: Value, padding: Value, data_format: Value
+) -> GraphTensor:
+    """Pooling over `count` axes of space."""
+    shape, last = with_rank(image.shape, count + 2, "the input"), channels_last(data_format)
+    if last is None:
+        return GraphTensor(image.dtype, (shape[0], *(ANY,) * (count + 1)))
+    batch, space, channels = _parts(shape, last)
+    window = read_sizes(ksize)
+    if window is not None and len(window) == count + 2 and _parts(window, last)[2].size != 1:
+        # It pools over the channels.
+        return GraphTensor(image.dtype, blurred(shape))
+    sizes = slid(space, _per_axis(ksize, count, last), _per_axis(strides, count, last), as_str(padding))
+    return GraphTensor(image.dtype, _assembled(batch, sizes, channels, last))
+
+
+@op(*tf("nn.max_pool nn.avg_pool"))
+def pool2d(
+    value: GraphTensor,
+    ksize: Value,
+    strides: Value,
+    padding: Value,
+    data_format: Value = NONE,
+    name: Value = NONE,
+) -> GraphTensor:
+    return pooled(2, value, ksize, strides, padding, data_format)
+
+
+@op(*tf("nn.max_pool3d nn.avg_pool3d"))
+def pool3d(
+    input: GraphTensor,
+    ksize: Value,
+    strides: Value,
+    padding: Value,
+    *,
+    data_format: Value = NONE,
+    name: Value = NONE,
+) -> GraphTensor:
+    return pooled(3, input, ksize, strides, padding, data_format)
