@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from scanlint.events.base import Event
-from scanlint.tensors import Conflict
+from scanlint.tensors import Conflict, DTypeConflict
 
 if TYPE_CHECKING:
     from scanlint.source.site import Site
     from scanlint.tensors import Shape, Tensor
 
 __all__ = [
+    "CastNeeded",
     "CrossEntropyBuilt",
     "Cut",
     "DifferencesReduced",
@@ -47,6 +48,15 @@ class Cut(NamedTuple):
     # Where the axis is passed, for `call.argument(position, keyword)`; the call may leave it out.
     axis_position: int
     axis_keyword: str
+
+
+class CastNeeded(DTypeConflict):
+    """Casting the operands of dtype `found` to `wanted` cures it."""
+
+    def __init__(self, message: str, found: str, wanted: str) -> None:
+        super().__init__(message)
+        self.found = found
+        self.wanted = wanted
 
 
 class ShapeHole(NamedTuple):

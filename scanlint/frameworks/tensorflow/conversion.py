@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from scanlint.events.tf_ops import CastNeeded
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.dtypes import INTEGERS, NAMES
 from scanlint.frameworks.tensorflow.static_shape import MAX_RANK, Dimension, TensorShape
@@ -101,7 +102,8 @@ def _adopted(wanted: str | None, own: str | None) -> str | None:
 def _literal(value: Const, dtype: str | None) -> GraphTensor:
     number = value.value
     if (type(number) is float and dtype in INTEGERS) or (type(number) in (int, float) and dtype == "bool"):
-        raise DTypeConflict(f"the Python {type(number).__name__} {number} cannot be converted to {dtype}")
+        message = f"the Python {type(number).__name__} {number} cannot be converted to {dtype}"
+        raise CastNeeded(message, dtype or "", "float32")
     if type(number) is int:
         own = "int32" if -(2**31) <= number < 2**31 else "int64"
         return constant_tensor(_adopted(dtype, own), (), (Dim(number, value.origin),))

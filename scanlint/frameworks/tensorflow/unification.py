@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from scanlint.events.tf_ops import CastNeeded
 from scanlint.frameworks.tensorflow.dtypes import COMPLEX, FLOATS, INTEGERS
 from scanlint.tensors import ANY, DTypeConflict, Shape, ShapeConflict, Tensor, describe_shape
 from scanlint.tensors.shape import differ, unify
@@ -17,17 +18,26 @@ ACCEPTED = {
     INTEGRAL: INTEGERS,
     BOOLEAN: ("bool",),
 }
+USUAL = {FLOATING: "float32", NUMERIC: "float32", INTEGRAL: "int32", BOOLEAN: "bool"}
+# Of two dtypes that meet, the later is best cast to the earlier.
+PREFERRED = ("float32", "float64", "float16", "int64", "int32", "int16", "int8", "uint8", "bool")
 
 
 def require(tensor: Tensor, accepted: str | None, what: str) -> None:
     if accepted is not None and tensor.dtype is not None and tensor.dtype not in ACCEPTED[accepted]:
-        raise DTypeConflict(f"{what} must have {accepted}, but is {tensor.dtype}")
+        raise CastNeeded(f"{what} must have {accepted}, but is {tensor.dtype}", tensor.dtype, USUAL[accepted])
 
 
 def same_dtype(*tensors: Tensor, what: str = "the operands") -> str | None:
     dtypes = list(dict.fromkeys(tensor.dtype for tensor in tensors if tensor.dtype is not None))
     if len(dtypes) > 1:
-        raise DTypeConflict(f"{what} must have one dtype, but are {dtypes[0]} and {dtypes[1]}")
+        message = f"{what} must have one dtype, but are {dtypes[0]} and {dtypes[1]}"
+        ranked = [dtype for dtype in PREFERRED if dtype in dtypes]
+        raise (
+            CastNeeded(message, ranked[1], ranked[0])
+            if len(ranked) == len(dtypes) == 2
+            else DTypeConflict(message)
+        )
     return dtypes[0] if dtypes else None
 
 

@@ -15,9 +15,9 @@ PURE = """Assert assert_equal assert_greater assert_greater_equal assert_integer
     nn.ctc_greedy_decoder nn.pool nn.max_pool_with_argmax nn.atrous_conv2d_transpose nn.normalize_moments
     nn.sufficient_statistics nn.weighted_moments nn.log_uniform_candidate_sampler nn.uniform_candidate_sampler
     as_string batch_gather batch_to_space batch_to_space_nd bitcast cross depth_to_space dynamic_partition
-    dynamic_stitch edit_distance extract_image_patches fft fft2d ifft ifft2d matrix_solve_ls meshgrid qr repeat
+    dynamic_stitch edit_distance extract_image_patches fft fft2d ifft ifft2d matrix_solve_ls meshgrid qr
     self_adjoint_eig setdiff1d shape_n space_to_batch space_to_batch_nd space_to_depth svd unique_with_counts
-    decode_csv decode_raw parse_example parse_single_example parse_single_sequence_example read_file
+    repeat decode_csv decode_raw parse_example parse_single_example parse_single_sequence_example read_file
     FixedLenFeature FixedLenSequenceFeature VarLenFeature TensorSpec
     reduce_join string_join string_split string_to_hash_bucket_fast string_to_number substr
     sparse_add sparse_concat sparse_reduce_sum sparse_reorder sparse_reshape sparse_softmax sparse_split

@@ -1,0 +1,173 @@
+"""`tf.nn`, `tf.image` and the sparse basics."""
+
+from tests.real.agreement.table import op
+
+NEW, OLD = "tf-1.15", "tf-0.12"
+PADDING = ["'SAME'", "'VALID'"]
+STRIDES = ["[1, 1, 1, 1]", "[1, 2, 2, 1]"]
+IMAGES = "float32[m,h,6,k]"
+IMAGE = "float32[h,w,3]"
+SPARSE = "tf.SparseTensor([[0, 0]], [{value}], [{m}, {k}])"
+
+OPS = [
+    op("tf.nn.{each}({a})", each="softmax log_softmax crelu", a="float"),
+    op("tf.nn.dropout({a}, 0.5)", a="float"),
+    op("tf.nn.l2_normalize({a}, {axis})", a="float"),
+    op("tf.nn.lrn({a})", a=IMAGES),
+    op("tf.nn.bias_add({a}, {b})", a="[m,n] | [m,k,n]", b="any [n] | [1]"),
+    op(
+        "tf.nn.{each}({a}, {b}, {c})",
+        each="xw_plus_b relu_layer",
+        a="float[m,k]",
+        b="float[k,n]",
+        c="float[n]",
+    ),
+    op(
+        "tf.nn.embedding_lookup({table}, {b})",
+        table=["{a}", "[{a}, {a}]"],
+        a="[k,n]",
+        b="any index[m] | index[m,j]",
+    ),
+    op("tf.nn.batch_normalization({a}, {b}, {b}, None, {b}, 0.001)", a="float[m,n]", b="float[n]"),
+    op("tf.nn.fused_batch_norm({a}, {b}, {b})", a=IMAGES, b="float32[k]"),
+    "tf.nn.top_k({a}, {k})",
+    op("tf.nn.in_top_k({a}, {b}, 1)", a="float32[m,n]", b="index[m]"),
+    op(
+        "tf.nn.softmax_cross_entropy_with_logits(logits={a}, labels={b})",
+        a="float[m,n] | float[m,k,n]",
+        b="any float[m,n] | float[m] | float[n] | float[m,1] | float[m,k,n]",
+    ),
+    op("tf.nn.softmax_cross_entropy_with_logits_v2({b}, {a})", a="float", b="float", only=NEW),
+    op(
+        "tf.nn.sparse_softmax_cross_entropy_with_logits(logits={a}, labels={b})",
+        a="float[m,n] | float[m,k,n]",
+        b="any index[m] | index[m,k]",
+    ),
+    op(
+        "tf.nn.sigmoid_cross_entropy_with_logits(logits={a}, labels={b})",
+        a="float",
+        b="any float[...] | float",
+        only=NEW,
+    ),
+    op(
+        "tf.nn.{each}_cross_entropy_with_logits({a}, {b})",
+        each="softmax sigmoid",
+        a="float[m,n]",
+        b="any float[m,n]",
+        only=OLD,
+    ),
+    op("tf.nn.weighted_cross_entropy_with_logits({a}, {b}, 2.0)", a="float", b="float[...]"),
+    op("tf.nn.log_poisson_loss({a}, {b})", a="float", b="float[...]"),
+    op(
+        "tf.nn.{each}({a}, tf.ones([6]), inputs={b}, labels={c}, num_sampled=2, num_classes=6)",
+        each="nce_loss sampled_softmax_loss",
+        a="float32[6,n]",
+        b="float32[m,n]",
+        c="int64[m,1]",
+    ),
+    op(
+        "tf.nn.ctc_loss(inputs={a}, labels=tf.SparseTensor([[0, 0]], [0], [1, 1]), sequence_length=[2])",
+        a="float32[2,1,3]",
+    ),
+    op(
+        "tf.nn.conv1d({a}, {b}, {step}, {padding})",
+        a="float32[m,w,k]",
+        b="float32[f,k,n]",
+        step=["1", "2"],
+        padding=PADDING,
+    ),
+    op(
+        "tf.nn.{each}({a}, {b}, {strides}, {padding})",
+        each="conv2d depthwise_conv2d",
+        a=IMAGES,
+        b="float32[f,f,k,n]",
+        strides=STRIDES,
+        padding=PADDING,
+    ),
+    op(
+        "tf.nn.conv2d({a}, {b}, 1, 'VALID', data_format='NCHW', dilations=[1, 1, 1, 2])",
+        a="float32[m,k,6,6]",
+        b="float32[f,2,k,n]",
+        only=NEW,
+    ),
+    op(
+        "tf.nn.conv3d({a}, {b}, [1, 1, 2, 1, 1], {padding})",
+        a="float32[m,h,6,4,k]",
+        b="float32[f,2,2,k,n]",
+        padding=PADDING,
+    ),
+    op(
+        "tf.nn.convolution({a}, {b}, {padding}{rest})",
+        a=IMAGES,
+        b="float32[f,2,k,n]",
+        padding=PADDING,
+        rest=["", ", [2, 2]", ", None, [1, 2]"],
+    ),
+    op("tf.nn.atrous_conv2d({a}, {b}, 2, {padding})", a=IMAGES, b="float32[f,2,k,n]", padding=PADDING),
+    op(
+        "tf.nn.separable_conv2d({a}, {b}, {c}, {strides}, {padding})",
+        a="float32[m,h,6,2]",
+        b="float32[f,f,2,2]",
+        c="float32[1,1,4,6]",
+        strides=STRIDES,
+        padding=PADDING,
+    ),
+    op(
+        "tf.nn.conv2d_transpose({a}, {b}, [{m}, 4, 4, {n}], [1, 2, 2, 1])",
+        a="float32[m,2,2,k]",
+        b="float32[f,f,n,k]",
+    ),
+    op(
+        "tf.nn.conv3d_transpose({a}, {b}, [{m}, 2, 2, 2, {n}], [1, 1, 1, 1, 1])",
+        a="float32[m,2,2,2,k]",
+        b="float32[1,1,1,n,k]",
+    ),
+    op(
+        "tf.nn.{each}({a}, [1, {f}, 2, 1], {strides}, {padding})",
+        each="max_pool avg_pool",
+        a=IMAGES,
+        strides=STRIDES,
+        padding=PADDING,
+    ),
+    op(
+        "tf.nn.{each}({a}, [1, {f}, 2, 2, 1], [1, 1, 2, 2, 1], {padding})",
+        each="max_pool3d avg_pool3d",
+        a="float32[m,h,6,4,k]",
+        padding=PADDING,
+    ),
+    op(
+        "tf.image.{each}({a})",
+        each="flip_left_right flip_up_down random_flip_left_right random_flip_up_down",
+        a=IMAGE,
+    ),
+    op(
+        "tf.image.{each}({a})",
+        each="per_image_standardization rgb_to_grayscale rgb_to_hsv hsv_to_rgb",
+        a=IMAGE,
+    ),
+    op("tf.image.grayscale_to_rgb({a})", a="[h,w,1]"),
+    op(
+        "tf.image.{each}({a}, 0.2)",
+        each="adjust_brightness adjust_hue adjust_saturation random_brightness random_hue",
+        a=IMAGE,
+    ),
+    op("tf.image.{each}({a}, 0.2, 0.5)", each="random_contrast random_saturation", a=IMAGE),
+    "tf.image.convert_image_dtype({a}, {dtype})",
+    op(
+        "tf.image.resize_{each}({a}, [{j}, {n}])",
+        each="images bilinear bicubic area nearest_neighbor",
+        a="[m,h,w,k]",
+    ),
+    op("tf.image.resize_image_with_crop_or_pad({a}, {j}, {n})", a=IMAGE),
+    op("tf.image.{each}_to_bounding_box({a}, 0, 0, {h}, {n})", each="crop pad", a=IMAGE),
+    op(
+        "tf.image.decode_{each}(tf.image.encode_{each}(tf.ones([2, 2, 3], tf.uint8)), {depth})",
+        each="jpeg png",
+        depth=["0", "1", "3"],
+    ),
+    op("tf.sparse_to_dense([[0, 0]], [{m}, {n}], {a})", a="any []"),
+    op(f"tf.sparse_tensor_dense_matmul({SPARSE}, {{a}})", a="float32[k,n]", value=["1.0"]),
+    op(
+        f"tf.nn.embedding_lookup_sparse({{a}}, {SPARSE}, None, combiner='sum')", a="float32[k,n]", value=["0"]
+    ),
+]
