@@ -8,11 +8,11 @@ from typing import NamedTuple
 from scanlint.analysis import trace_text
 from scanlint.events.common import OpRefused
 from tests.real.agreement.claims import claims_of
-from tests.real.agreement.probe import MARK
 from tests.real.frameworks import installed
 from tests.support.fixtures import TARGETS
 
 PROBE = Path(__file__).with_name("probe.py").read_text()
+MARK = "observed: "
 
 
 class Verdict(NamedTuple):
@@ -28,7 +28,7 @@ def observe(install, library, samples):
     seen = []
     while len(seen) < len(samples):
         rest = json.dumps([asdict(sample) for sample in samples[len(seen) :]])
-        outcome = installed(install).run_text(f"{PROBE}\nmain({library!r}, {rest!r})\n", timeout=600)
+        outcome = installed(install).run_text(f"{PROBE}\nmain({library!r}, {rest!r}, {MARK!r})\n", timeout=600)
         lines = outcome.stdout.splitlines()
         seen += [json.loads(line.removeprefix(MARK)) for line in lines if line.startswith(MARK)]
         if len(seen) < len(samples):

@@ -1,6 +1,6 @@
 """Builds and evaluates programs on a real library, and prints what it saw. Runs on Python 2.7 and 3.7.
 
-The caller appends a call of `main`. Each program gives one line of JSON after MARK.
+The caller appends a call of `main`. Each program gives one line of JSON after `mark`.
 """
 
 import json
@@ -9,8 +9,6 @@ import sys
 import warnings
 
 import numpy as np
-
-MARK = "observed: "
 
 
 class NumPy:
@@ -117,9 +115,9 @@ def observe(library, sample):
     return seen
 
 
-def main(name, samples):
+def main(name, samples, mark):
     warnings.simplefilter("ignore")
     library = {"numpy": NumPy, "theano": Theano, "tensorflow": TensorFlow}[name]()
     for sample in json.loads(samples):
-        sys.stdout.write("\n" + MARK + json.dumps(observe(library, sample)) + "\n")
+        sys.stdout.write("\n" + mark + json.dumps(observe(library, sample)) + "\n")
         sys.stdout.flush()
