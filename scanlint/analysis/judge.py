@@ -56,6 +56,10 @@ def _findings(
     events = [
         event for kind, group in by_kind.items() if issubclass(kind, rule.subscription) for event in group
     ]
+    if rule.everywhere:
+        events += [
+            event for event in traced.skipped if isinstance(event, rule.subscription) and not event.doubtful
+        ]
     for event in sorted(events, key=lambda event: event.order):
         for finding in rule.judge(event, traced.program):
             overruled = finding.presumed and event.entry and traced.program.entered_from.get(event.entry.node)

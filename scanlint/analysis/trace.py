@@ -6,10 +6,10 @@ import sys
 from collections import Counter
 from typing import NamedTuple
 
-from scanlint.api import Program
+from scanlint.api import Event, Program
 from scanlint.frameworks.registry import FRAMEWORKS
 from scanlint.frameworks.versions import Releases
-from scanlint.interpreter.entries import interpret
+from scanlint.interpreter.entries import interpret, interpret_skipped
 from scanlint.interpreter.machine import Interpreter
 from scanlint.source.file import Source
 from scanlint.source.project import Project
@@ -23,6 +23,8 @@ RECURSION_LIMIT = 12_000
 class Trace(NamedTuple):
     source: Source
     program: Program
+    # Events of the branches that no run took.
+    skipped: list[Event]
     # Each time a library object was assigned: the target, and the object.
     assignments: list[tuple[Site, Value]]
     # As in `FileResult`.
@@ -41,4 +43,7 @@ def trace(source: Source, project: Project, targets: frozenset[str]) -> Trace:
     seen = Counter(run.library_calls.values())
     names = sorted({name for name, _ in seen if name.partition(".")[0] in FRAMEWORKS})
     calls = tuple((name, seen[name, True] + seen[name, False], seen[name, True]) for name in names)
-    return Trace(source, program, run.assignments, tuple(called), run.cut_short, calls)
+    assignments = run.assignments.copy()
+    # Only what a target lacks is a fault wherever it is written.
+    skipped = interpret_skipped(run) if targets else []
+    return Trace(source, program, skipped, assignments, tuple(called), run.cut_short, calls)

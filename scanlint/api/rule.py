@@ -19,11 +19,14 @@ Check = Callable[..., Iterable[Finding]]
 
 
 class Rule:
-    def __init__(self, name: str, check: Check, severity: Severity, symptoms: tuple[str, ...]) -> None:
+    def __init__(
+        self, name: str, check: Check, severity: Severity, symptoms: tuple[str, ...], everywhere: bool
+    ) -> None:
         self.name = name
         self.check = check
         self.severity = severity
         self.symptoms = symptoms
+        self.everywhere = everywhere
         self.documentation = inspect.cleandoc(check.__doc__ or "")
 
     @property
@@ -40,12 +43,17 @@ class Rule:
 
 
 def rule(
-    name: str, *, severity: Severity = Severity.ERROR, symptoms: tuple[str, ...] = ()
+    name: str,
+    *,
+    severity: Severity = Severity.ERROR,
+    symptoms: tuple[str, ...] = (),
+    everywhere: bool = False,
 ) -> Callable[[Check], Rule]:
     """Turn `check(event)` or `check(event, program)`, which yields findings, into a rule.
 
     The annotation of `event` picks what it is called with. The docstring is the rule's documentation: a
     one-sentence summary, more paragraphs, then indented programs under `Bad:` and `Good:`. `symptoms` are
-    fixed parts of the framework's own error messages, by which `--explain` finds the rule.
+    fixed parts of the framework's own error messages, by which `--explain` finds the rule. With
+    `everywhere` and a target, the rule also sees branches that known conditions rule out.
     """
-    return lambda check: Rule(name, check, severity, symptoms)
+    return lambda check: Rule(name, check, severity, symptoms, everywhere)

@@ -22,3 +22,5 @@ def all_models() -> dict[str, Model]:
 
 
 LIBRARY.loaders.update({name: partial(load, name) for name in PACKAGES})
+# TensorFlow's flags and `app.run` are this package's.
+LIBRARY.loaders["absl"] = LIBRARY.loaders["tensorflow"]

@@ -24,6 +24,8 @@ from scanlint.values.models import LIBRARY
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
+SAMPLES: dict[str, object] = {"list": [], "tuple": (), "NoneType": None, "bool": True, "int": 0, "float": 0.0}
+
 
 def get(run: Interpreter, owner: Value, name: str) -> Value:
     if isinstance(owner, Unknown):
@@ -166,13 +168,9 @@ def has(run: Interpreter, owner: Value, name: str) -> bool | Unknown:
     plain = classes.plain_type(owner)
     if isinstance(owner, Sequence) and owner.record is not None:
         return name in owner.record.fields or name == "_fields" or INSPECTED
-    if (plain is not None and name != "__iter__") or isinstance(owner, Sequence):
-        sample = (
-            owner.value
-            if isinstance(owner, Const)
-            else {"list": [], "tuple": (), "dict": {}}.get(plain or "")
-        )
-        return hasattr(sample, name) or (plain in ("dict", "str", "set", "slice") and UNKNOWN)
+    if plain is not None:
+        # Strings and dicts have other methods in Python 2.
+        return hasattr(SAMPLES[plain], name) if plain in SAMPLES else UNKNOWN
     if isinstance(owner, (Function, Partial)) and name == "__call__":
         return True
     return externals.find(owner.type_names, name) is not None or INSPECTED

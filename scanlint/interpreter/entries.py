@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from scanlint.events.base import Event
 from scanlint.interpreter import calls, classes, forgetting, functions, imports, statements
-from scanlint.interpreter.flow import OutOfBudget, Raised
+from scanlint.interpreter.flow import Exits, OutOfBudget, Raised
 from scanlint.interpreter.machine import Interpreter
 from scanlint.interpreter.objects import Arguments, Class, Frame, Function, Instance, LazyImport, Module
 from scanlint.source import nodes
+from scanlint.source.site import Site
 from scanlint.values import UNKNOWN, Const, External, RecordType, Value, is_none
 from scanlint.values.containers import PERHAPS
 
@@ -36,6 +38,18 @@ def interpret(run: Interpreter) -> dict[str, Value]:
     variables = dict(frame.slots)
     _enter_unreached(run, 0, classes.changes_in(tree.body))
     return variables
+
+
+def interpret_skipped(run: Interpreter) -> list[Event]:
+    """The events of the branches that were never taken. They show what the code says, not what it does."""
+    run.events = []
+    for block, frame in run.coverage.skipped():
+        run.frame, run.entry = frame, Site(block[0], run.source)
+        run.steps_left, run.doubtful, run.caught = FUNCTION_STEPS, False, frozenset()
+        frame.returns = Exits(run)
+        with _undone(run):
+            _attempt(run, partial(statements.execute, run, block))
+    return run.events
 
 
 def _attempt(run: Interpreter, work: Callable[[], object]) -> bool:
@@ -127,7 +141,7 @@ def _forget_variables(run: Interpreter, closure: Frame, changes: frozenset[str])
 
 
 def _make_receiver(run: Interpreter, kind: Class, method: Function, changes: frozenset[str]) -> Value:
-    """`self` as `__init__` leaves it, less what later code changes and what a subclass is meant to fill in."""
+    """`self` as `__init__` leaves it, less what later code changes or a subclass is meant to fill in."""
     if any(isinstance(base, RecordType) for base in kind.mro):
         return UNKNOWN
     instance = Instance(kind)

@@ -26,12 +26,11 @@ def is_known(name: str) -> bool:
     return name in LIBRARY.models or name in LIBRARY.constants or name in LIBRARY.aliases
 
 
-def top_level(run: Interpreter, name: str) -> Value:
-    canonical = LIBRARY.aliases.get(name, name)
-    loader = LIBRARY.loaders.get(package_of(canonical))
-    if loader is not None:
-        loader()
-    return External(canonical, name)
+def top_level(name: str) -> Value:
+    """A package from outside the project; unknown unless something is registered under its name."""
+    if name in LIBRARY.loaders:
+        LIBRARY.loaders[name]()
+    return External(LIBRARY.aliases.get(name, name), name) if name in LIBRARY.packages else UNKNOWN
 
 
 def member(run: Interpreter, owner: External, name: str) -> Value:
@@ -115,7 +114,7 @@ def unmodelled(run: Interpreter, name: str, operands: list[Value]) -> Value:
 
 
 def unknown_from(*operands: Value) -> Unknown:
-    """The unknown that results from some values: `INSPECTED` if it may tell something about a library object."""
+    """The unknown that results from some values: `INSPECTED` if it may tell of a library object."""
     for operand in operands:
         kind = type(operand)
         if kind is Const or kind is Mapping or kind is Instance:

@@ -107,7 +107,7 @@ def forget_attributes(run: Interpreter, instance: Instance, changes: frozenset[s
 
 
 def forget_receiver(run: Interpreter, receiver: Value) -> None:
-    """An unmodelled method was called. One of a foreign base class changes what the project's own methods do."""
+    """An unmodelled method ran. One of a foreign base class changes only what the project's methods do."""
     if isinstance(receiver, Super):
         receiver = receiver.receiver
     forget(run, _forget_changing(run, receiver) if isinstance(receiver, Instance) else (receiver,))

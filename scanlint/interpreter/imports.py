@@ -44,7 +44,7 @@ def _import(run: Interpreter, dotted: str, level: int) -> list[Value]:
     if level or first not in LIBRARY.loaders:
         location = run.project.find(run.frame.source, first, level)
     chain: list[Value] = [
-        _module(run, location) if location else UNKNOWN if level else externals.top_level(run, first)
+        _module(run, location) if location else UNKNOWN if level else externals.top_level(first)
     ]
     for name in rest:
         parent = chain[-1]

@@ -51,10 +51,14 @@ def _first_and_rest(run: Interpreter, first: flow.Path, rest: flow.Path) -> bool
     mark = run.heap.mark()
     if not first():
         return False
-    _widen(run, mark)
+
+    def later() -> bool:
+        _widen(run, mark)
+        return rest()
+
     repeating, run.repeating = run.repeating, True
     try:
-        return flow.fork(run, [rest, flow.skip], [False, False])
+        return flow.fork(run, [later, flow.skip], [False, False])
     finally:
         run.repeating = repeating
 

@@ -21,6 +21,7 @@ from scanlint.interpreter import (
     statements,
     targets,
 )
+from scanlint.interpreter.coverage import Coverage
 from scanlint.interpreter.objects import Arguments, Class, Frame, Function, Module
 from scanlint.source import nodes
 from scanlint.source.project import Location
@@ -100,6 +101,7 @@ class Interpreter:
         self.models_used: set[str] = set()
         self.library_calls: dict[nodes.Node, tuple[str, bool]] = {}
         self.assignments: list[tuple[Site, Value]] = []
+        self.coverage = Coverage()
         self.cut_short = 0
 
     @property

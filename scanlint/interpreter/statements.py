@@ -71,7 +71,9 @@ def _if(run: Interpreter, node: nodes.If) -> bool:
         answer = expressions.decide(run, node.test)
         if isinstance(answer, bool):
             run.decisions[node.test] = answer
+            run.coverage.decided(run, node, answer)
             return execute(run, node.body if answer else node.otherwise)
+        run.coverage.taken.update(((node, True), (node, False)))
         sides = [partial(execute, run, node.body), partial(execute, run, node.otherwise)]
         return flow.fork(run, sides, flow.doubts_of(run, answer, node.test))
     finally:

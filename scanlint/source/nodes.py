@@ -355,7 +355,8 @@ class Module(Node):
 
 
 def children(parent: Node) -> Iterator[Node]:
-    for field in parent.__match_args__[2:]:
+    fields: tuple[str, ...] = parent.__match_args__
+    for field in fields[2:]:
         part = getattr(parent, field)
         if isinstance(part, Node):
             yield part

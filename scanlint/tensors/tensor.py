@@ -95,7 +95,7 @@ class Tensor(Value):
         """Such as `float32 matrix (?, 3)`."""
         rank = self.rank
         noun = RANK_NAMES[rank] if rank is not None and rank < len(RANK_NAMES) else "tensor"
-        return " ".join(filter(None, (self.dtype, noun, rank and describe_shape(self.shape))))
+        return " ".join(filter(None, (self.dtype, noun, describe_shape(self.shape) if rank else "")))
 
     def join(self, other: Value) -> Value:
         if not isinstance(other, Tensor) or other.framework != self.framework:

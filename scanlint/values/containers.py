@@ -106,16 +106,16 @@ OPEN = object()
 PERHAPS = Unknown()
 
 
-def key_of(key: Value) -> Hashable | None:
+def key_of(key: Value, nested: bool = False) -> Hashable | None:
     """What a value hashes as in a dict, or None when that is not known."""
     if isinstance(key, Const):
         return ("const", key.value)
-    if isinstance(key, External):
-        return key.name
     if isinstance(key, Sequence):
-        parts = None if key.items is None or key.kind != "tuple" else tuple(map(key_of, key.items))
-        return None if parts is None or None in parts else parts
-    return None if isinstance(key, Unknown) else key
+        if key.items is None or key.kind != "tuple" or nested:
+            return None
+        parts = tuple(key_of(item, nested=True) for item in key.items)
+        return None if None in parts else parts
+    return None if isinstance(key, (Unknown, External)) else key
 
 
 class Mapping(Store):

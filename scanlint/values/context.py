@@ -56,7 +56,7 @@ class Context(Protocol):
 
     @property
     def whole_program(self) -> bool:
-        """True from a script's top level. False in a function whose callers, and so the state they left, are unseen."""
+        """True from the top level. False in a function whose callers, and the state they left, are unseen."""
 
     @property
     def unseen_calls(self) -> int:

@@ -33,7 +33,7 @@ class Store(Value):
 
 
 class Cell(Store, Generic[T]):
-    """One piece of a library's state. It reads as None where paths left it different, unless `combine` knows better."""
+    """One piece of a library's state. Where paths left it different it is None, or what `combine` gives."""
 
     __slots__ = ("combine",)
 

@@ -27,14 +27,14 @@ NOT_IMPLEMENTED = External("builtins.NotImplemented")
 class Signature(NamedTuple):
     takes_context: bool
     positional: tuple[str, ...]
-    # By parameter name; "*" is that of `*args`.
+    # By keyword; "*" is that of `*args`.
     annotations: dict[str, str]
     required: tuple[str, ...]
     any_keyword: bool
 
 
 class Model:
-    """A first parameter annotated `Context` gets the interpreter; the rest are the library's own parameters."""
+    """A first parameter annotated `Context` gets the interpreter; the rest are the library's own."""
 
     def __init__(self, name: str, function: abc.Callable[..., Plain], is_property: bool = False) -> None:
         self.name = name
@@ -92,12 +92,18 @@ class Library:
         self.interceptors: dict[str, list[Interceptor]] = {}
         self.watchers: dict[str, Watcher] = {}
         self.harmless: set[str] = set()
+        # The top-level packages that anything is known of.
+        self.packages: set[str] = set()
         # For each modelled top-level package, what imports its models when a script first needs them.
         self.loaders: dict[str, abc.Callable[[], None]] = {}
 
     def add(self, model: Model) -> None:
         if self.models.setdefault(model.name, model) is not model:
             raise ValueError(f"{model.name} is modelled twice")
+        self.note_packages(model.name)
+
+    def note_packages(self, *names: str) -> None:
+        self.packages.update(name.partition(".")[0] for name in names)
 
     def is_harmless(self, name: str) -> bool:
         while name and name not in self.harmless:
@@ -136,6 +142,7 @@ def model(*names: str, is_property: bool = False) -> abc.Callable[[Implementatio
 def alias(canonical: str, *others: str) -> None:
     """Other names for a module, class or function. Each must be spelt from its parent's canonical name."""
     LIBRARY.aliases.update(dict.fromkeys(others, canonical))
+    LIBRARY.note_packages(*others)
 
 
 def constant(name: str, value: Plain = UNKNOWN) -> None:
@@ -145,6 +152,7 @@ def constant(name: str, value: Plain = UNKNOWN) -> None:
 def harmless(*prefixes: str) -> None:
     """Unmodelled calls under these names change neither their arguments nor any library's state."""
     LIBRARY.harmless.update(prefixes)
+    LIBRARY.note_packages(*prefixes)
 
 
 def intercept(interceptor: Interceptor, *names: str) -> None:
@@ -154,5 +162,5 @@ def intercept(interceptor: Interceptor, *names: str) -> None:
 
 
 def watch(watcher: Watcher, *names: str) -> None:
-    """See each mention or import of these names, spelt from the parent's canonical name, and of `Type.member`."""
+    """See each mention or import of these names (or `Type.member`), spelt from the parent's canonical name."""
     LIBRARY.watchers.update(dict.fromkeys(names, watcher))

@@ -1,4 +1,4 @@
-"""Conversions between abstract values and plain Python ones. Each reader gives None for "not known to be one"."""
+"""Conversions between abstract and plain values. Each reader gives None for "not known to be one"."""
 
 from __future__ import annotations
 

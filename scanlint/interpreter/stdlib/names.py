@@ -3,6 +3,7 @@
 from scanlint.values.models import alias, harmless
 
 harmless(
+    "numbers",
     *[
         "builtins",
         "os",
@@ -63,7 +64,7 @@ harmless(
         "nltk",
         "tqdm",
         "six",
-    ]
+    ],
 )
 
 alias("builtins", "__builtin__", "six.moves", "future.builtins", "past.builtins")

@@ -1,4 +1,4 @@
-"""Command-line parsers. An option's default is its value, marked so that findings can say so."""
+"""Command-line parsers. An option's default is its value."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from scanlint.interpreter import forgetting, mutation
 from scanlint.interpreter.objects import Instance
-from scanlint.source.site import Site
 from scanlint.values import (
     FALSE,
     NONE,
@@ -21,6 +20,7 @@ from scanlint.values import (
     as_str,
     is_none,
 )
+from scanlint.values.flags import flag_default
 from scanlint.values.models import harmless, model
 
 if TYPE_CHECKING:
@@ -40,18 +40,6 @@ class Parser(Value):
 
     def escaped(self, context: Context) -> None:
         context.forget(self.defaults)
-
-
-def flag_default(value: Value, flag: str, site: Site) -> Value:
-    """The value, with each constant in it marked as the default of a flag."""
-    if isinstance(value, Sequence) and value.items is not None:
-        return value.rebuilt(
-            flag_default(item, flag, site) if isinstance(item, Const) else item for item in value.items
-        )
-    if not isinstance(value, Const):
-        return value
-    written = value.origin or site
-    return Const(value.value, Site(written.node, written.source, written.caller, flag))
 
 
 @model(PARSER)
