@@ -104,6 +104,10 @@ def append_item(container: Site, text: str) -> list[Edit]:
     members, limit = _members(container.node), _inner_end(container)
     if not members:
         return [Edit(container.source, limit, limit, text)]
+    last = members[-1]
+    if isinstance(last, nodes.Comprehension) and last.kind == "generator" and len(members) == 1:
+        # A lone generator argument may have no parentheses of its own.
+        return wrap(container.at(last), "(", f"), {text}")
     end = _past_parentheses(container.at(members[-1]), limit)
     return [Edit(container.source, end, end, f", {text}")]
 

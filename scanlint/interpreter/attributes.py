@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scanlint.interpreter import calls, classes, externals, forgetting, imports, mutation
+from scanlint.interpreter import calls, classes, externals, flow, forgetting, imports, mutation
 from scanlint.interpreter.objects import (
     INERT,
     Arguments,
@@ -18,6 +18,7 @@ from scanlint.interpreter.objects import (
     Super,
 )
 from scanlint.values import INSPECTED, UNKNOWN, Const, External, Sequence, SliceValue, Unknown, Value
+from scanlint.values.base import Either
 from scanlint.values.containers import PERHAPS
 from scanlint.values.models import LIBRARY
 
@@ -28,6 +29,8 @@ SAMPLES: dict[str, object] = {"list": [], "tuple": (), "NoneType": None, "bool":
 
 
 def get(run: Interpreter, owner: Value, name: str) -> Value:
+    if isinstance(owner, Either):
+        return flow.for_each(run, owner, lambda option: get(run, option, name))
     if isinstance(owner, Unknown):
         return owner
     return find(run, owner, name) or externals.unknown_from(owner)
@@ -132,7 +135,14 @@ def special(run: Interpreter, owner: Value, name: str, *arguments: Value) -> Val
 
 
 def assign(run: Interpreter, owner: Value, name: str, value: Value) -> None:
-    if isinstance(owner, Instance):
+    if isinstance(owner, Either):
+
+        def assign_to(option: Value) -> Value:
+            assign(run, option, name, value)
+            return UNKNOWN
+
+        flow.for_each(run, owner, assign_to)
+    elif isinstance(owner, Instance):
         _assign_to_instance(run, owner, name, value)
     elif isinstance(owner, Class):
         run.heap.write(owner.frame, name, value)

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scanlint.interpreter import attributes, classes, expressions, externals, forgetting, functions, iteration
+from scanlint.interpreter import (
+    attributes,
+    classes,
+    expressions,
+    externals,
+    flow,
+    forgetting,
+    functions,
+    iteration,
+)
 from scanlint.interpreter.expectations import EXPECTED, expects_error
 from scanlint.interpreter.objects import (
     INERT,
@@ -19,6 +28,7 @@ from scanlint.interpreter.objects import (
 )
 from scanlint.source import nodes
 from scanlint.values import UNKNOWN, Const, External, Mapping, RecordType, Sequence, Unknown, Value, as_str
+from scanlint.values.base import Either
 from scanlint.values.models import LIBRARY
 
 if TYPE_CHECKING:
@@ -38,7 +48,7 @@ def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
     run.node = node
     if run.frame.source is run.source:
         _count(run, node, owner, function)
-    if not isinstance(function, (Unknown, External)):
+    if type(function) is Either or not isinstance(function, (Unknown, External)):
         return call(run, function, arguments)
     if expects_error(written):
         _expect_errors(arguments)
@@ -114,6 +124,8 @@ def call(run: Interpreter, function: Value, arguments: Arguments) -> Value:
         return call(run, function.function, _with_leading(arguments, function.arguments, function.keywords))
     if function is INERT:
         return INERT
+    if type(function) is Either:
+        return flow.for_each(run, function, lambda option: call(run, option, arguments))
     is_open = arguments.more_positional or arguments.more_keywords
     operands = [*arguments.positional, *arguments.keywords.values()]
     if type(function) is Method:

@@ -82,7 +82,7 @@ def _enter_unreached(run: Interpreter, start: int, changes: frozenset[str]) -> N
     for function in defined:
         groups.setdefault(function.owner or function, []).append(function)
     for owner, group in sorted(groups.items(), key=lambda item: _name_of(item[0]) in mentioned):
-        waiting = [function for function in group if function.node not in run.entered_from]
+        waiting = [function for function in group if function.node not in run.judged]
         if not waiting:
             continue
         with _undone(run):
@@ -91,7 +91,8 @@ def _enter_unreached(run: Interpreter, start: int, changes: frozenset[str]) -> N
                 _make_receiver(run, owner, waiting[0], changes) if isinstance(owner, Class) else UNKNOWN
             )
             for function in sorted(waiting, key=lambda function: function.node.name.startswith("_")):
-                if function.node not in run.entered_from:
+                if function.node not in run.judged:
+                    run.judged.add(function.node)
                     with _undone(run):
                         arguments = Arguments(_receivers(function, receiver), {}, True, True)
                         _enter(run, function, partial(functions.call, run, function, arguments), changes)
@@ -113,7 +114,6 @@ def _enter(
 ) -> bool:
     """Run something as an entry point and, unless `changes` is None, then the functions that it defined."""
     start = len(run.defined)
-    run.entered_from.setdefault(function.node, set())
     run.entry, run.frame, run.node = function.site, function.closure, function.node
     run.steps_left = FUNCTION_STEPS
     run.doubtful, run.caught = function.doubtful, function.caught
@@ -151,8 +151,7 @@ def _make_receiver(run: Interpreter, kind: Class, method: Function, changes: fro
                 instance.attributes.slots["const", name] = (Const(name), PERHAPS)
     initialiser = classes.lookup(kind.mro, "__init__")
     entry = initialiser if isinstance(initialiser, Function) and initialiser.owner is kind else method
-    seen = entry is not method and entry.node in run.entered_from
-    was_entered = method.node in run.entered_from
+    seen = entry is initialiser and entry.node in run.judged
 
     def initialise() -> None:
         # What it does with real arguments has been judged already.
@@ -160,13 +159,8 @@ def _make_receiver(run: Interpreter, kind: Class, method: Function, changes: fro
         calls.initialise(run, instance, Arguments([], {}, True, True))
 
     finished = _enter(run, entry, initialise, None)
-    if (
-        entry is method
-        and method is not initialiser
-        and not was_entered
-        and not run.entered_from[method.node]
-    ):
-        del run.entered_from[method.node]
+    if entry is initialiser:
+        run.judged.add(entry.node)
     if not finished:
         forgetting.blur(run, instance.attributes)
     unset = {

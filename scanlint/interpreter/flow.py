@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from scanlint.interpreter.objects import Frame
 from scanlint.source import nodes
-from scanlint.values import INSPECTED, UNKNOWN, Unknown, Value, join
+from scanlint.values import INSPECTED, UNKNOWN, Unknown, Value, is_none, join
+from scanlint.values.base import Either
 from scanlint.values.heap import Changes, Mark, clock
 
 if TYPE_CHECKING:
@@ -72,7 +73,11 @@ def fork(run: Interpreter, paths: Sequence[Path], doubts: Sequence[bool]) -> boo
 def _pass_on_doubt(run: Interpreter, mark: Mark) -> None:
     """A variable that tells the paths of a guard apart is itself a guard."""
     for store, key, _ in run.heap.trail[mark.length :]:
-        if type(store) is Frame and store.slots.get(key) is UNKNOWN:
+        if (
+            type(store) is Frame
+            and isinstance(store.slots.get(key), Unknown)
+            and type(store.slots[key]) is not Either
+        ):
             run.heap.write(store, key, INSPECTED)
 
 
@@ -100,6 +105,14 @@ def choose(
     fork(run, [partial(evaluate, path) for path in paths], doubts or [condition is INSPECTED] * len(paths))
     result = reduce(join, results, results[0]) if results else UNKNOWN
     return INSPECTED if result is UNKNOWN and condition is INSPECTED else result
+
+
+def for_each(run: Interpreter, either: Either, use: Callable[[Value], Value]) -> Value:
+    """Use each option on a path of its own. Inside a branch it is in doubt, as that may rule the option out."""
+    options = [option for option in either.options if not is_none(option)]
+    return choose(
+        run, UNKNOWN, [partial(use, option) for option in options], [bool(run.conditions)] * len(options)
+    )
 
 
 class Exits:

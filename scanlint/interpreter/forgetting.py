@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from scanlint.interpreter import classes, variables
 from scanlint.interpreter.objects import Function, Instance, Method, Partial, Super
 from scanlint.values import UNKNOWN, Const, Mapping, Sequence, Unknown, Value
+from scanlint.values.base import Either
 from scanlint.values.containers import OPEN, PERHAPS
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ def _forget_one(run: Interpreter, value: Value) -> Iterable[Value]:
             *given,
             *(held for owner in receivers for held in _forget_changing(run, owner)),
         ]
+    if isinstance(value, Either):
+        return value.options
     if isinstance(value, Method):
         return (value.receiver,)
     value.escaped(run)

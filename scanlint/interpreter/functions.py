@@ -118,10 +118,11 @@ def call(
     if bound is None or _is_too_deep(run, node) or (not run.whole_program and _is_abstract(function)):
         return externals.unmodelled(run, "", [*arguments.positional, *arguments.keywords.values()])
     caller = run.site
-    entered_from = run.entered_from.setdefault(node, set())
     is_entry = caller.node is node
     if not is_entry:
-        entered_from.add(caller)
+        run.entered_from.setdefault(node, set()).add(caller)
+    if not run.doubtful or run.caught:
+        run.judged.add(node)
     if closure.source is not run.source and not run.doubtful:
         run.foreign_functions[node] = closure.source
     frame = Frame(closure.module, closure.source, node.scope, closure, None if is_entry else caller)

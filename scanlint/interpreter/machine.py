@@ -97,6 +97,8 @@ class Interpreter:
         self.events: list[Event] = []
         self.defined: list[Function] = []
         self.entered_from: dict[nodes.Node, set[Site]] = {}
+        # Functions that need no entry of their own: they ran on a path that was not in doubt.
+        self.judged: set[nodes.Node] = set()
         self.foreign_functions: dict[nodes.Node, Source] = {}
         self.models_used: set[str] = set()
         self.library_calls: dict[nodes.Node, tuple[str, bool]] = {}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from scanlint.source import nodes
 from scanlint.source.site import Site
 from scanlint.values import Const, Mapping, Unknown, Value, join
+from scanlint.values.base import Either
 from scanlint.values.heap import ABSENT, Store, clock
 
 if TYPE_CHECKING:
@@ -67,7 +68,16 @@ class LazyImport(Value):
         self.name = name
 
 
-class Function(Value):
+class Defined(Value):
+    """Something that the project's code made, and that stays worth following as one of a few."""
+
+    __slots__ = ()
+
+    def join(self, other: Value) -> Value:
+        return Either.of(self, other)
+
+
+class Function(Defined):
     __slots__ = ("caught", "closure", "defaults", "doubtful", "node", "owner")
 
     def __init__(
@@ -91,7 +101,7 @@ class Function(Value):
         return Site(self.node, self.closure.source)
 
 
-class Class(Value):
+class Class(Defined):
     __slots__ = ("frame", "mro", "node")
 
     def __init__(self, node: nodes.Class, frame: Frame, bases: list[Value]) -> None:
@@ -102,7 +112,7 @@ class Class(Value):
         self.mro: tuple[Value, ...] = (self, *reversed(dict.fromkeys(reversed(lineage))))
 
 
-class Instance(Value):
+class Instance(Defined):
     __slots__ = ("attributes", "kind")
 
     def __init__(self, kind: Class | None) -> None:
@@ -111,7 +121,7 @@ class Instance(Value):
         self.attributes = Mapping()
 
 
-class Partial(Value):
+class Partial(Defined):
     """A callable with some arguments given: a bound method, or `functools.partial`."""
 
     __slots__ = ("arguments", "function", "keywords")

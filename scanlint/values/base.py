@@ -59,7 +59,7 @@ class Unknown(Value):
         return "INSPECTED" if self is INSPECTED else "UNKNOWN"
 
     def join(self, other: Value) -> Value:
-        return self
+        return self if self is INSPECTED else UNKNOWN
 
 
 UNKNOWN = Unknown()
@@ -111,7 +111,27 @@ class External(Value):
         return f"External({self.name})"
 
     def join(self, other: Value) -> Value:
-        return self if type(other) is External and other.name == self.name else UNKNOWN
+        return self if type(other) is External and other.name == self.name else Either.of(self, other)
+
+
+class Either(Unknown):
+    """One of a few functions, classes or objects. It is unknown, except that calling it tries each."""
+
+    __slots__ = ("options",)
+    MOST = 4
+
+    def __init__(self, options: tuple[Value, ...]) -> None:
+        self.options = options
+
+    @classmethod
+    def of(cls, *values: Value) -> Value:
+        nested = [value.options if isinstance(value, Either) else (value,) for value in values]
+        options = tuple(dict.fromkeys(option for group in nested for option in group))
+        fits = len(options) <= cls.MOST and not any(isinstance(option, Unknown) for option in options)
+        return cls(options) if fits else UNKNOWN
+
+    def join(self, other: Value) -> Value:
+        return Either.of(self, other)
 
 
 def join(first: Value, second: Value) -> Value:

@@ -1,0 +1,79 @@
+"""Values that cross the project's modules."""
+
+import pytest
+
+from scanlint.analysis import lint_paths
+
+HEAD = "import tensorflow as tf\n"
+USE = "\ntf.ones([3]) + tf.ones([{}])\n"
+
+LAYOUTS = {
+    "plain": ("import sizes", "sizes.N", {"sizes.py": "N = 4"}),
+    "from": ("from sizes import N as M", "M", {"sizes.py": "N = 4"}),
+    "star": ("from sizes import *", "N", {"sizes.py": "N = 4"}),
+    "dotted": ("import lib.sizes", "lib.sizes.N", {"lib/__init__.py": "", "lib/sizes.py": "N = 4"}),
+    "folder without __init__": ("from lib import sizes", "sizes.N", {"lib/sizes.py": "N = 4"}),
+    "re-exported": (
+        "from lib import N",
+        "N",
+        {"lib/__init__.py": "from .a import *", "lib/a.py": "from . import b\nN = b.N", "lib/b.py": "N = 4"},
+    ),
+    "cycle": ("import a", "a.N", {"a.py": "import b\nfrom b import *\nN = 4", "b.py": "from a import *"}),
+    "changed by another module": (
+        "import sizes, setup",
+        "sizes.N",
+        {"sizes.py": "N = 3", "setup.py": "import sizes\nsizes.N = 4"},
+    ),
+    "first needed in a branch": (
+        "import sizes, os\nif os.getenv('X'):\n    print(sizes.N)",
+        "sizes.N",
+        {"sizes.py": "N = 4"},
+    ),
+    "main guard is not run": (
+        "import sizes",
+        "sizes.N",
+        {"sizes.py": "N = 4\nif __name__ == '__main__':\n    N = 3"},
+    ),
+}
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text + "\n")
+
+
+@pytest.mark.parametrize(("statement", "size", "files"), LAYOUTS.values(), ids=LAYOUTS)
+def test_a_size_comes_from_another_module(tmp_path, statement, size, files):
+    write(tmp_path, {**files, "main.py": HEAD + statement + USE.format(size)})
+    assert [found.rule for found in lint_paths([tmp_path / "main.py"])] == ["shape-mismatch"]
+
+
+@pytest.mark.parametrize("sizes", ["N = (", "from sizes import N", "from other import N"])
+def test_a_broken_import_is_unknown(tmp_path, sizes):
+    main = HEAD + "from sizes import N" + USE.format("N")
+    write(tmp_path, {"sizes.py": sizes, "other.py": "from sizes import N", "main.py": main})
+    assert lint_paths([tmp_path / "main.py"]) == []
+
+
+def test_the_main_span_lies_in_a_file_that_was_asked_for(tmp_path):
+    call = HEAD + "from helper import add\nadd(tf.ones([2]), tf.ones([3]))"
+    write(tmp_path, {"helper.py": "def add(a, b):\n    return a + b", "main.py": call, "twin.py": call})
+    main, helper = str(tmp_path / "main.py"), str(tmp_path / "helper.py")
+
+    (alone,) = lint_paths([main])
+    assert (alone.span.path, alone.span.line) == (main, 3)
+    assert (alone.notes[0].span.path, alone.notes[0].span.line) == (helper, 2)
+
+    (together,) = lint_paths([main, helper, tmp_path / "twin.py"])
+    assert (together.span.path, together.span.line) == (helper, 2)
+
+
+def test_a_caller_withdraws_a_warning_that_rests_on_an_unknown(tmp_path):
+    library = (
+        "import theano, theano.tensor as T\n"
+        "def run(b):\n    return theano.scan(lambda h: h + b, [], T.zeros([1]), n_steps=3)"
+    )
+    write(tmp_path, {"library.py": library, "main.py": "import library\nlibrary.run(1)"})
+    assert [found.severity for found in lint_paths([tmp_path / "library.py"])] == ["warning"]
+    assert lint_paths([tmp_path / "library.py", tmp_path / "main.py"]) == []

@@ -1,0 +1,132 @@
+"""Which paths through a program count as proof of a fault."""
+
+import textwrap
+
+import pytest
+
+from scanlint.analysis import lint_text
+
+PRELUDE = """\
+import argparse, sys, unittest
+import tensorflow as tf
+from missing import maybe, unseen
+wide, narrow = tf.ones([2, 3]), tf.ones([2, 4])
+"""
+
+FOUND = {
+    "under one unknown condition": "if maybe:\n    wide + narrow",
+    "in a function that nothing calls": "def build(x):\n    return x + (tf.ones([2]) + tf.ones([3]))",
+    "in a method, through __init__": """
+        class Model(object):
+            def __init__(self, units):
+                self.w = tf.ones([units, 3])
+            def step(self):
+                return self.w + tf.ones([1, 4])
+    """,
+    "in a callback that nothing calls": """
+        def build():
+            w = tf.ones([3])
+            return unseen(lambda: w + tf.ones([4]))
+    """,
+    "once for ten calls": "def add(a, b):\n    return a + b\nfor i in range(10):\n    add(wide, narrow)",
+    "when only an interrupt is caught": "try:\n    wide + narrow\nexcept KeyboardInterrupt:\n    pass",
+    "when the handler raises again": "try:\n    wide + narrow\nexcept Exception:\n    unseen()\n    raise",
+    "in a later pass of a long loop": "for i in range(9999):\n    if i % 100 == 99:\n        wide + narrow",
+    "after the script has exited": "sys.exit()\ndef late():\n    return tf.ones([2]) + tf.ones([3])",
+    "through a choice of activations": "f = tf.tanh if maybe else tf.nn.relu\nf(wide) + narrow",
+    "through a choice of classes": """
+        class Small(object):
+            def out(self): return tf.tanh(wide)
+        class Large(object):
+            def out(self): return wide * 2
+        model = Small() if maybe else Large()
+        model.out() + narrow
+    """,
+}
+
+SILENT = {
+    "two conditions would have to agree": """
+        x = wide if maybe else narrow
+        y = wide if maybe else narrow
+        x + y
+    """,
+    "a known condition rules it out": "units = 3\nif units == 4:\n    wide + narrow",
+    "caught": "try:\n    wide + narrow\nexcept ValueError:\n    pass",
+    "caught by a caller": "def f():\n    return wide + narrow\ntry:\n    f()\nexcept:\n    pass",
+    "expected by a block": """
+        class Test(unittest.TestCase):
+            def test(self):
+                with self.assertRaises(ValueError):
+                    wide + narrow
+    """,
+    "expected of a callback": """
+        class Test(unittest.TestCase):
+            def test(self):
+                def bad():
+                    return wide + narrow
+                self.assertRaises(ValueError, bad)
+    """,
+    "a caller need not take the default": "def f(n=4):\n    return wide + tf.ones([2, n])",
+    "guarded by an unseen look at the tensor": "if unseen(wide) == 4:\n    wide + narrow",
+    "guarded by an early return": """
+        def f():
+            if unseen(wide):
+                return wide
+            return wide + narrow
+        f()
+    """,
+    "guarded by a version": "NEW = tf.__version__ > '2'\nif NEW:\n    wide + narrow",
+    "only the first pass takes the branch": """
+        x = wide
+        for i in range(maybe):
+            if i == 0:
+                x + wide
+            x = narrow
+    """,
+    "another method may change the attribute": """
+        class Model(object):
+            def __init__(self):
+                self.w = wide
+            def widen(self):
+                self.w = narrow
+            def step(self):
+                return self.w + narrow
+    """,
+    "another function may change the global": """
+        w = wide
+        def widen():
+            global w
+            w = narrow
+        def step():
+            return w + narrow
+    """,
+    "unseen code may change the options": "o = {'n': 4}\nunseen(o)\nwide + tf.ones([2, o['n']])",
+}
+
+
+def lint(text):
+    return lint_text(PRELUDE + textwrap.dedent(text))
+
+
+@pytest.mark.parametrize("text", FOUND.values(), ids=FOUND)
+def test_found(text):
+    assert [found.rule for found in lint(text)] == ["shape-mismatch"]
+
+
+@pytest.mark.parametrize("text", SILENT.values(), ids=SILENT)
+def test_silent(text):
+    assert lint(text) == []
+
+
+@pytest.mark.parametrize(
+    "use", ["wide + tf.ones([2, args.units * 2])", "if args.units == 2:\n    wide + narrow"]
+)
+def test_a_finding_says_when_it_rests_on_a_flag(use):
+    parser = "p = argparse.ArgumentParser()\np.add_argument('--units', default=2)\nargs = p.parse_args()\n"
+    (found,) = lint(parser + use)
+    assert [note.span.line for note in found.notes if "default of --units" in note.text] == [6]
+
+
+def test_a_removed_name_is_found_in_a_branch_that_is_not_taken():
+    text = PRELUDE + "verbose = False\nif verbose:\n    tf.mul(wide, 2)\n    wide + narrow"
+    assert [found.rule for found in lint_text(text, ["tensorflow==1.15"])] == ["removed-api"]
