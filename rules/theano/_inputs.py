@@ -1,0 +1,36 @@
+"""What the rules on a function's inputs share."""
+
+from __future__ import annotations
+
+from scanlint.api import FunctionCompiled, FunctionInput, Program, ScanTraced, Site, Tensor, nodes
+
+from ._places import stands_for
+
+
+def input_span(function: FunctionCompiled, entry: FunctionInput) -> Site:
+    """As close to an input as the call that compiles the function allows."""
+    written = function.site.argument(0, "inputs", "inputs_to_values")
+    if written is None:
+        return function.site
+    items = written.items or ()
+    if isinstance(written.node, nodes.DictDisplay):
+        items = tuple(written.at(key) for key in written.node.keys if key is not None)
+    if entry.position < len(items):
+        return items[entry.position]
+    found = (written.at(node) for node in nodes.walk(written.node))
+    return next((site for site in found if stands_for(site, entry.variable)), written)
+
+
+def capturing_loop(function: FunctionCompiled, variable: Tensor) -> ScanTraced | None:
+    """A loop that holds a copy of a computed variable's definition."""
+    return next((loop for loop in function.loops if variable in loop.copied), None)
+
+
+def folding_loop(function: FunctionCompiled, variable: Tensor, program: Program) -> ScanTraced | None:
+    """A loop that took a computed `n_steps` for the constant 1."""
+    folded = (loop for loop in program.events_of(ScanTraced) if loop.unrolled and loop.n_steps is variable)
+    return next((loop for loop in folded if loop in function.loops), None)
+
+
+def has_captured_input(function: FunctionCompiled) -> bool:
+    return any(entry.computed and capturing_loop(function, entry.variable) for entry in function.inputs)

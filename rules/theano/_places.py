@@ -1,0 +1,120 @@
+"""Finding where the values in Theano's events were written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from scanlint.api import Assignment, ScanState, ScanTraced, Site, Tensor, nodes
+
+LOOPS = ("scan", "map", "reduce", "foldl", "foldr")
+REFERENCES = (nodes.Name, nodes.Attribute, nodes.Subscript)
+
+
+def stands_for(site: Site, tensor: Tensor) -> bool:
+    """Whether an expression is the one that made the tensor, or a name that it was given."""
+    names = [binding.text for binding in (tensor.binding, tensor.last_binding) if binding is not None]
+    return site == tensor.site or (isinstance(site.node, REFERENCES) and site.text in names)
+
+
+def mention(within: Site | None, tensor: Tensor) -> Site | None:
+    """The one item that stands for the tensor, of the lists, tuples and dicts written in an expression."""
+    if within is None:
+        return None
+    found = {site for site in _members(within) if stands_for(site, tensor)}
+    return found.pop() if len(found) == 1 else None
+
+
+def _members(site: Site) -> Iterator[Site]:
+    for node in nodes.walk(site.node):
+        if isinstance(node, nodes.Display):
+            yield from map(site.at, node.items)
+        elif isinstance(node, nodes.DictDisplay):
+            yield from map(site.at, node.values)
+
+
+def item(holder: Site | None, index: int, count: int) -> Site | None:
+    """An item of a list that is written out with as many items as it came to have."""
+    items = holder and holder.items
+    return items[index] if items and len(items) == count else None
+
+
+def inside(call: Site, *candidates: Site | None) -> Site:
+    """The first candidate that lies in the call, or else the call."""
+    return next((site for site in candidates if site is not None and call.contains(site)), call)
+
+
+def loop_argument(call: Site, position: int, keyword: str) -> Site | None:
+    """An argument of a loop. Positions count only if no `partial` can have bound some."""
+    if not isinstance(call.node, nodes.Call):
+        return None
+    name = call.at(call.node.function).text.rpartition(".")[2]
+    imported = (node for node in nodes.walk(call.source.tree) if isinstance(node, nodes.Imported))
+    direct = name in LOOPS or any(node.alias == name and node.name in LOOPS for node in imported)
+    return call.argument(position if direct else None, keyword)
+
+
+def state_site(loop: ScanTraced, state: ScanState) -> Site | None:
+    """The expression by which an initial state goes into `outputs_info`."""
+    written = argument = loop_argument(loop.site, 2, "outputs_info")
+    if loop.listed:
+        written = item(argument, state.index, loop.entries) or _unchanged_item(loop, state)
+    if state.in_dict:
+        return (written and written.entry("initial")) or (state.entry and state.entry.entry("initial"))
+    return written or mention(argument, state.initial) or mention(loop.holder, state.initial)
+
+
+def _unchanged_item(loop: ScanTraced, state: ScanState) -> Site | None:
+    """The item of a list that was written elsewhere, unless another may have taken its place since."""
+    written = item(loop.holder, state.index, loop.entries)
+    if written is None or state.in_dict or stands_for(written, state.initial):
+        return written
+    birth = state.initial.site
+    return written if birth is not None and written in birth.callers() else None
+
+
+def result_site(loop: ScanTraced, index: int) -> Site | None:
+    """The expression by which the step returns a result."""
+    if len(loop.returns) != 1:
+        return None
+    written: Site | None = loop.returns[0]
+    if loop.grouped:
+        written = (written and written.items and written.items[0]) or None
+    if written is None:
+        return None
+    if written.items is not None:
+        return item(written, index, len(loop.results))
+    result = loop.results[index]
+    if stands_for(written, result) or (not loop.returns_list and len(loop.results) == 1):
+        return written
+    return item(loop.result_holder, index, len(loop.results)) or mention(written, result)
+
+
+def value_site(pair: Assignment, argument: Site | None) -> Site | None:
+    """The expression that gives the value of a pair of `updates` or `givens`, and is used for nothing else."""
+    for within in (argument, pair.holder):
+        found = [value for value in _pair_values(within) if stands_for(value, pair.value)]
+        if len(found) == 1:
+            return found[0]
+    birth = pair.value.site
+    if birth is None or not pair.symbolic or not pair.value.inputs:
+        return None
+    # `updates.append((w, w - step))` and `updates[w] = w - step`.
+    parent = birth.parent
+    if parent is not None and isinstance(parent.node, nodes.Assign):
+        stored = all(isinstance(target, nodes.Subscript) for target in parent.node.targets)
+        return birth if stored else None
+    if parent is not None and birth in _pair_values(parent):
+        return birth
+    return None
+
+
+def _pair_values(within: Site | None) -> Iterable[Site]:
+    if within is None:
+        return
+    for node in nodes.walk(within.node):
+        if isinstance(node, nodes.DictDisplay):
+            yield from map(within.at, node.values)
+        elif isinstance(node, nodes.Display) and len(node.items) == 2:
+            yield within.at(node.items[1])
+        elif isinstance(node, nodes.Comprehension) and node.value is not None:
+            yield within.at(node.value)

@@ -1,0 +1,82 @@
+"""Edits that several of Theano's rules make."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from scanlint.api import Edit, Fix, Safety, Site, Spelling, Tensor, name_for, nodes, replace, wrap
+
+FILLS = ("theano.tensor.zeros", "theano.tensor.ones", "theano.tensor.alloc")
+COMMENT_OR_STRING = re.compile(r"""(#[^\r\n]*)|"[^"\r\n]*"|'[^'\r\n]*'""")
+
+
+def fix_of(edits: list[Edit] | None, safe: bool) -> Fix | None:
+    return Fix(Safety.SAFE if safe else Safety.UNSAFE, edits) if edits else None
+
+
+def call_around(site: Site | None, function: str, *arguments: str) -> list[Edit] | None:
+    """`x` to `function(x, arguments)`."""
+    name = name_for(site, function) if site else None
+    if site is None or name is None:
+        return None
+    return [*name.edits, *wrap(site, f"{name.text}(", "".join(f", {text}" for text in arguments) + ")")]
+
+
+def dtype_text(site: Site, dtype: str | None) -> Spelling | None:
+    if dtype == "floatX":
+        config = name_for(site, "theano.config")
+        return config and Spelling(f"{config.text}.floatX", config.edits)
+    return None if dtype is None else Spelling(f'"{dtype}"', [])
+
+
+def with_dtype(site: Site | None, function: str, dtype: str | None, keyword: str = "") -> list[Edit] | None:
+    """`x` to `function(x, dtype)`."""
+    spelt = dtype_text(site, dtype) if site else None
+    edits = spelt and call_around(site, function, keyword + spelt.text)
+    return [*spelt.edits, *edits] if spelt and edits else None
+
+
+def cast(site: Site | None, dtype: str | None) -> list[Edit] | None:
+    return with_dtype(site, "theano.tensor.cast", dtype)
+
+
+def unbroadcast(site: Site | None, axes: Iterable[int], symbolic: bool = True) -> list[Edit] | None:
+    name = name_for(site, "theano.tensor.unbroadcast") if site else None
+    convert = name_for(site, "theano.tensor.as_tensor_variable") if site else None
+    if site is None or name is None or convert is None:
+        return None
+    after = "".join(f", {axis}" for axis in axes) + ")"
+    if symbolic:
+        return [*name.edits, *wrap(site, f"{name.text}(", after)]
+    imports = dict.fromkeys([*name.edits, *convert.edits])
+    return [*imports, *wrap(site, f"{name.text}({convert.text}(", ")" + after)]
+
+
+def rewrite(site: Site, text: str) -> list[Edit]:
+    """Replace an expression by one that ends with a bracket, keeping the comments within it."""
+    comments = [comment for comment in COMMENT_OR_STRING.findall(site.text) if comment]
+    if comments:
+        indent = " " * (site.node.start - site.source.text.rfind("\n", 0, site.node.start) - 1)
+        text = text[:-1] + "".join(f"  {comment}\n{indent}" for comment in comments) + text[-1]
+    return replace(site, text)
+
+
+def is_fill(tensor: Tensor) -> bool:
+    """Whether it is `zeros`, `ones`, or `alloc` of a constant."""
+    value = tensor.arguments.get("value")
+    symbolic = (
+        isinstance(value, Tensor) and value.framework == "theano" and value.op != "theano.tensor.constant"
+    )
+    return tensor.op in FILLS and not symbolic
+
+
+def own_call(tensor: Tensor) -> Site | None:
+    """The call that made a tensor, if the function is named in it and takes its arguments from there."""
+    site = tensor.site
+    if site is None or not isinstance(site.node, nodes.Call):
+        return None
+    name = tensor.op.rpartition(".")[2]
+    called = site.at(site.node.function).text.rpartition(".")[2]
+    imported = (node for node in nodes.walk(site.source.tree) if isinstance(node, nodes.Imported))
+    return site if called == name or any(n.alias == called and n.name == name for n in imported) else None

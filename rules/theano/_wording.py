@@ -1,0 +1,65 @@
+"""Phrases and notes that several of Theano's rules share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from scanlint.api import Note, ScanState, ScanTraced, Site, Tensor, TypeGap, reach
+
+from ._places import inside, loop_argument, result_site, state_site
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def axes_text(axes: Sequence[int]) -> str:
+    return f"{'axis' if len(axes) == 1 else 'axes'} {listed(map(str, axes))}"
+
+
+def named(tensor: Tensor, noun: str) -> str:
+    """Such as "input `x`", or "an input" if it has no short name."""
+    if tensor.label.startswith("`"):
+        return f"{noun} {tensor.label}"
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def state_name(state: ScanState) -> str:
+    return f"state `{state.parameter.text}`" if state.parameter else named(state.initial, "state")
+
+
+def state_span(loop: ScanTraced, state: ScanState) -> Site:
+    """As close to a state as the loop's call allows."""
+    return inside(loop.site, state_site(loop, state), loop_argument(loop.site, 2, "outputs_info"))
+
+
+def result_note(loop: ScanTraced, state: ScanState, text: str) -> Note:
+    return Note(result_site(loop, state.index) or next(iter(loop.returns), None), f"the step returns {text}")
+
+
+def difference(gap: TypeGap, wanted: Tensor, actual: Tensor) -> tuple[str, str]:
+    """What the wanted and the actual type each are, in the respect in which they differ."""
+    if gap.rank:
+        return f"has rank {wanted.rank}", f"has rank {actual.rank}"
+    if gap.dtype:
+        return f"is {wanted.dtype}", f"is {actual.dtype}"
+    if gap.lacks:
+        return f"is broadcastable on {axes_text(gap.lacks)}", "is not"
+    return f"is not broadcastable on {axes_text(gap.gains)}", "is"
+
+
+def dtype_notes(tensor: Tensor) -> list[Note]:
+    """Where a computed tensor got its dtype: the last operand upstream that has it, and whose own do not."""
+    source = tensor
+    for _ in reach([tensor]).surely:
+        earlier = next((operand for operand in source.inputs if operand.dtype == tensor.dtype), None)
+        if earlier is None:
+            break
+        source = earlier
+    place = source.binding if source.op == "theano.scan" else source.site
+    return [] if source is tensor else [Note(place, f"{tensor.dtype} comes from here")]

@@ -1,0 +1,79 @@
+"""A gradient that Theano cannot take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import Finding, GradientTaken, Note, Tensor, add_suffix, reach, remove_item, rule
+
+from ._places import inside, item, stands_for
+from ._repairs import fix_of
+from ._wording import listed, named
+
+
+@rule(
+    "invalid-grad",
+    symptoms=(
+        "cost must be a scalar",
+        "DisconnectedInputError",
+        "not part of the computational graph of the cost",
+    ),
+)
+def invalid_grad(gradient: GradientTaken) -> Iterator[Finding]:
+    """The cost of `grad` is not a scalar, or does not depend on a variable in `wrt`.
+
+    Reading only a variable's shape is no dependence, and neither is a path through `disconnected_grad`. Each
+    `w[0]` or `w.T` makes a new variable, so writing it again as `wrt` names one that the cost does not hold.
+
+    The fixes, which sum the cost or drop the variable from its list, are unsafe.
+
+    Bad:
+        table = theano.shared(np.ones((3, 2)))
+        slope = T.grad((table[1] ** 2).sum(), table[1])
+
+    Good:
+        row = theano.shared(np.ones((3, 2)))[1]
+        slope = T.grad((row**2).sum(), row)
+    """
+    call, cost = gradient.site, gradient.cost
+    if cost is not None and gradient.needs_scalar and cost.rank:
+        written = call.argument(0, "cost")
+        yield Finding(
+            written or call,
+            f"the cost must be a scalar, but is {cost.describe()}",
+            notes=[Note(cost.site, "it is computed here")],
+            effect="Theano raises TypeError at this call",
+            raises="TypeError",
+            help="reduce it with `.sum()` or `.mean()`",
+            fix=fix_of(add_suffix(written, ".sum()") if written else None, safe=False),
+        )
+    elif gradient.disconnected:
+        index, first = gradient.disconnected[0]
+        entry = item(gradient.holder, index, gradient.count)
+        twin = _twin(cost, first)
+        removable = (
+            entry and stands_for(entry, first) and gradient.count > len(gradient.disconnected) and not twin
+        )
+        notes = [Note(variable.site, "it is made here") for _, variable in gradient.disconnected]
+        if twin is not None:
+            notes.append(Note(twin.site, "the cost holds this other variable, which is written the same"))
+        yield Finding(
+            inside(call, entry, call.argument(1, "wrt")),
+            f"the cost does not depend on {listed(named(t, 'variable') for _, t in gradient.disconnected)}",
+            notes=notes,
+            effect="Theano raises DisconnectedInputError at this call",
+            raises="DisconnectedInputError",
+            help="make the variable once, and use it in both places"
+            if twin
+            else 'use it in the cost, leave it out, or pass `disconnected_inputs="ignore"`',
+            fix=fix_of(remove_item(entry), safe=False) if entry and removable else None,
+        )
+
+
+def _twin(cost: Tensor | None, variable: Tensor) -> Tensor | None:
+    if cost is None or variable.site is None or not variable.inputs:
+        return None
+    alike = (
+        t for t in reach([cost]).surely if t is not variable and t.site and t.site.text == variable.site.text
+    )
+    return next(alike, None)

@@ -1,0 +1,81 @@
+"""A variable that a compiled function needs and is not given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import Finding, FunctionCompiled, Note, ScanTraced, Tensor, remove_item, rule, wrap
+
+from ._inputs import has_captured_input
+from ._places import inside, loop_argument
+from ._repairs import fix_of
+from ._wording import listed, named
+
+
+@rule(
+    "missing-function-input",
+    symptoms=("MissingInputError", "was not provided and not given a value", "ScanOp is missing an input"),
+)
+def missing_function_input(event: FunctionCompiled | ScanTraced) -> Iterator[Finding]:
+    """An output or update depends on a free variable that is neither an input nor replaced by `givens`.
+
+    Reading only its `.shape` counts, and two variables with the same name are still two variables. With
+    `strict=True`, `scan` also needs each shared variable that its step reads to be in the list `non_sequences`.
+
+    Removing `strict=True` is a safe fix. A missing input has none.
+
+    Bad:
+        values, gain = T.dvector("values"), T.dscalar("gain")
+        amplify = theano.function([values], gain * values)
+
+    Good:
+        values, gain = T.dvector("values"), T.dscalar("gain")
+        amplify = theano.function([values, gain], gain * values)
+    """
+    if isinstance(event, ScanTraced):
+        yield from _strict(event)
+    elif event.missing and not has_captured_input(event):
+        names = listed(named(variable, "free variable") for variable in event.missing)
+        yield Finding(
+            inside(event.site, event.site.argument(0, "inputs")),
+            f"the function needs {names}, which it is not given",
+            notes=[note for variable in event.missing for note in _notes(event, variable)],
+            effect="Theano raises MissingInputError at this call",
+            raises="MissingInputError",
+            help="give it a value in the dict" if event.is_eval else "add it to the inputs, or to `givens`",
+        )
+
+
+def _notes(function: FunctionCompiled, variable: Tensor) -> Iterator[Note]:
+    yield Note(variable.site, "it is declared here")
+    reader = next((tensor for tensor in function.surely if variable in tensor.inputs), None)
+    if reader is not None:
+        yield Note(reader.site, "and read here")
+    for entry in function.inputs:
+        if variable.binding is not None and entry.variable.label == variable.label:
+            yield Note(entry.variable.site, "the input of that name is this other variable")
+
+
+def _strict(loop: ScanTraced) -> Iterator[Finding]:
+    strict = loop.site.argument(None, "strict")
+    if loop.unlisted:
+        names = listed(named(variable, "shared variable") for variable in loop.unlisted)
+        yield Finding(
+            inside(loop.site, strict),
+            f"with `strict=True`, the step may not read {names} unless that is in `non_sequences`",
+            notes=[Note(variable.site, "it is made here") for variable in loop.unlisted],
+            effect="Theano raises MissingInputError at this call",
+            raises="MissingInputError",
+            help="add it to `non_sequences` and to the step's parameters, or drop `strict=True`",
+            fix=fix_of(remove_item(strict) if strict else None, safe=True),
+        )
+    elif loop.bare_non_sequence:
+        written = loop_argument(loop.site, 3, "non_sequences")
+        yield Finding(
+            inside(loop.site, written),
+            "with `strict=True`, `non_sequences` must be a list, but is one variable",
+            effect="Theano fails at this call, as it tries to iterate over the variable",
+            raises="ValueError",
+            help="put it in a list",
+            fix=fix_of(wrap(written, "[", "]") if written else None, safe=loop.entry is None),
+        )

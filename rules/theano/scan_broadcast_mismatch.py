@@ -1,0 +1,265 @@
+"""A loop state whose broadcast flags change in a step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    Dim,
+    Edit,
+    Finding,
+    Fix,
+    FunctionCompiled,
+    Note,
+    OpRefused,
+    Program,
+    ScanState,
+    ScanTraced,
+    Severity,
+    Site,
+    Tensor,
+    nodes,
+    reach,
+    replace,
+    rule,
+)
+
+from ._places import item, result_site, state_site
+from ._repairs import FILLS, fix_of, own_call, unbroadcast
+from ._wording import axes_text, result_note, state_name, state_span
+
+EFFECT = "Theano raises TypeError when the function is compiled"
+
+
+@rule(
+    "scan-broadcast-mismatch",
+    symptoms=(
+        "associated with the same recurrent state and should have the same type",
+        "Inconsistency in the inner graph of scan",
+        "The broadcast pattern of the output of scan",
+    ),
+)
+def scan_broadcast_mismatch(loop: ScanTraced, program: Program) -> Iterator[Finding]:
+    """A state of `scan` goes into the step with other broadcast flags than it comes out with.
+
+    The flags are part of a variable's type. A constant 1 in `zeros`, `ones` or `alloc` sets one, as does an
+    axis of size 1 in a NumPy array, and arithmetic with a shared variable or a slice of a sequence clears it.
+    So a loop that works with a size of 2 fails with a size of 1, and only once it is compiled.
+
+    If the state is flagged by a constant 1 and the flag of the result cannot be inferred, this is a warning.
+
+    The fix wraps the flagged side in `T.unbroadcast`. If the result is known to be longer than the state,
+    the state needs that length instead, and the fix is unsafe.
+
+    Bad:
+        bias = theano.shared(np.ones(1))
+        sums, _ = theano.scan(lambda total: total + bias, outputs_info=T.zeros([1]), n_steps=3)
+
+    Good:
+        bias = theano.shared(np.ones(1))
+        start = T.unbroadcast(T.zeros([1]), 0)
+        sums, _ = theano.scan(lambda total: total + bias, outputs_info=start, n_steps=3)
+    """
+    for state in loop.states:
+        if state.gap.rank or not state.recurrent or not _is_needed(loop, state, program):
+            continue
+        if state.swapped_with and any(
+            each.gap.rank or each.gap.dtype for each in (state, state.swapped_with)
+        ):
+            continue
+        if state.gap.lacks:
+            yield _loses_flag(loop, state, program)
+        elif state.gap.gains:
+            yield _gains_flag(loop, state, program)
+        elif axes := _doubtful_axes(state, program):
+            yield _may_lose_flag(loop, state, axes)
+
+
+def _is_needed(loop: ScanTraced, state: ScanState, program: Program) -> bool:
+    """Theano drops a state that no output needs before it compares types."""
+    users = [function for function in program.events_of(FunctionCompiled) if loop in function.loops]
+    return not users or any(function.states is None or state in function.states for function in users)
+
+
+def _doubtful_axes(state: ScanState, program: Program) -> tuple[int, ...]:
+    before, result = state.argument.shape or (), state.result
+    if result is None:
+        return ()
+    axes = tuple(
+        axis
+        for axis, dim in enumerate(before)
+        if dim.broadcast
+        and _is_one(dim.origin)
+        and (result.shape is None or result.shape[axis].broadcast is None)
+    )
+    refused = {event.result for event in program.events_of(OpRefused)} if axes else set()
+    return axes if not refused or refused.isdisjoint(reach([result]).possibly) else ()
+
+
+def _is_one(origin: Site | None) -> bool:
+    return origin is not None and isinstance(origin.node, nodes.Constant) and type(origin.node.value) is int
+
+
+def _flag_notes(tensor: Tensor, axes: tuple[int, ...]) -> list[Note]:
+    origins = [((tensor.shape or ())[axis].origin, axis) for axis in axes]
+    return [
+        Note(origin, f"this {'1 ' if _is_one(origin) else ''}makes axis {axis} broadcastable")
+        for origin, axis in origins
+    ]
+
+
+def _state_notes(loop: ScanTraced, state: ScanState, axes: tuple[int, ...]) -> list[Note]:
+    birth, span = state.initial.site, state_span(loop, state)
+    made = [] if birth is None or span.contains(birth) else [Note(birth, "the initial state is made here")]
+    return [*_flag_notes(state.argument, axes), *made]
+
+
+def _loses_flag(loop: ScanTraced, state: ScanState, program: Program) -> Finding:
+    assert state.result is not None
+    axes = state.gap.lacks
+    shapes = [state.result.shape or (), *state.fed_shapes]
+    longer = {axis: shape[axis] for shape in shapes for axis in axes if shape[axis].size not in (None, 1)}
+    if longer:
+        sizes = " and ".join(f"length {dim} on axis {axis}" for axis, dim in longer.items())
+        advice, fix = (
+            f"give the initial state the result's {sizes}",
+            fix_of(_resize(state, longer), safe=False),
+        )
+    elif state.works_unflagged:
+        advice, fix = "drop the flag with `unbroadcast`", _drop_flag(loop, state, axes, program)
+    else:
+        advice, fix = "the step relies on the flag, so restore it on the result with `addbroadcast`", None
+    return Finding(
+        state_span(loop, state),
+        f"{state_name(state)} enters the loop broadcastable on {axes_text(axes)}, "
+        "but the step returns it unbroadcastable",
+        label="the initial state",
+        notes=[
+            *_state_notes(loop, state, axes),
+            result_note(loop, state, f"{state.result.describe()}, not broadcastable"),
+        ],
+        effect=EFFECT,
+        raises="TypeError",
+        help=advice,
+        fix=fix,
+    )
+
+
+def _may_lose_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...]) -> Finding:
+    return Finding(
+        state_span(loop, state),
+        f"{state_name(state)} enters the loop broadcastable on {axes_text(axes)}, "
+        "and the step may return it unbroadcastable",
+        label="the initial state",
+        notes=[
+            *_state_notes(loop, state, axes),
+            result_note(loop, state, "a value whose flags are not known"),
+        ],
+        effect=f"if it does, {EFFECT}",
+        raises="TypeError",
+        help="drop the flag with `unbroadcast`",
+        fix=fix_of(_unflag_state(state_site(loop, state), state, axes), safe=False),
+        severity=Severity.WARNING,
+        presumed=True,
+    )
+
+
+def _gains_flag(loop: ScanTraced, state: ScanState, program: Program) -> Finding:
+    assert state.result is not None
+    axes = state.gap.gains
+    site = result_site(loop, state.index)
+    # The same step may serve loops whose state does have the flag.
+    others = [
+        other
+        for each in program.events_of(ScanTraced)
+        for other in each.states
+        if each.returns == loop.returns and other.index == state.index
+    ]
+    harmless = all(_unflagged_on(other.argument, axes) for other in others)
+    return Finding(
+        state_span(loop, state),
+        f"{state_name(state)} enters the loop unbroadcastable on {axes_text(axes)}, "
+        "but the step returns it broadcastable",
+        label="the initial state",
+        notes=[
+            *_flag_notes(state.result, axes),
+            result_note(loop, state, f"{state.result.describe()}, broadcastable"),
+        ],
+        effect=EFFECT,
+        raises="TypeError",
+        help="drop the result's flag with `unbroadcast`",
+        fix=fix_of(unbroadcast(site, axes), safe=harmless and not state.swapped_with),
+    )
+
+
+def _unflagged_on(tensor: Tensor, axes: tuple[int, ...]) -> bool:
+    shape = tensor.shape
+    return shape is not None and all(axis < len(shape) and shape[axis].broadcast is False for axis in axes)
+
+
+def _unflag_state(site: Site | None, state: ScanState, axes: tuple[int, ...]) -> list[Edit] | None:
+    symbolic = state.given is state.initial
+    return unbroadcast(site, [axis + state.has_time_axis for axis in axes], symbolic)
+
+
+def _drop_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...], program: Program) -> Fix | None:
+    site = state_site(loop, state)
+    loops = program.events_of(ScanTraced)
+    if site is not None:
+        sharing = [other for each in loops for other in each.states if state_site(each, other) == site]
+        # Another call may pass a list, or nothing, by the same expression.
+        alike = all(
+            any(other in sharing for other in each.states) for each in loops if each.site == loop.site
+        ) or not loop.site.contains(site)
+    elif state.initial.op in FILLS:
+        # The list was built piece by piece, so the state is mended where it is made.
+        site = state.initial.site
+        sharing = [other for each in loops for other in each.states if other.initial.site == site]
+        alike = _only_a_state(state.initial, sharing, program)
+    else:
+        return None
+    harmless = alike and all(_can_lose(other, state, axes) for other in sharing)
+    return fix_of(_unflag_state(site, state, axes), safe=harmless and not state.swapped_with)
+
+
+def _can_lose(other: ScanState, state: ScanState, axes: tuple[int, ...]) -> bool:
+    """Whether the edit for `state` does no harm to another state that the same expression gives."""
+    symbolic = other.given is other.initial or state.given is not state.initial
+    fits = other.has_time_axis == state.has_time_axis and (other.argument.rank or 0) > max(axes)
+    return other is state or (symbolic and fits and other.works_unflagged)
+
+
+def _only_a_state(initial: Tensor, sharing: list[ScanState], program: Program) -> bool:
+    """Whether all that is made at this place serves as initial states, and as nothing else."""
+    states = {state.initial for state in sharing}
+    graphs = [function.possibly for function in program.events_of(FunctionCompiled)]
+    graphs += [reach(loop.outputs + loop.results).possibly for loop in program.events_of(ScanTraced)]
+    for tensor in (tensor for graph in graphs for tensor in graph):
+        if tensor.site == initial.site and tensor.op == initial.op and tensor not in states:
+            return False
+        if tensor.op != "theano.scan" and not states.isdisjoint(tensor.inputs):
+            return False
+    functions = program.events_of(FunctionCompiled)
+    return states.isdisjoint(entry.variable for function in functions for entry in function.inputs)
+
+
+def _resize(state: ScanState, lengths: dict[int, Dim]) -> list[Edit] | None:
+    """Write the result's lengths in the call that makes the state."""
+    made = state.given if isinstance(state.given, Tensor) else state.initial
+    call, rank = own_call(made), state.initial.rank or 0
+    kind = made.op.rpartition(".")[2]
+    if call is None or kind not in ("zeros", "ones", "alloc"):
+        return None
+    edits = []
+    for axis, dim in lengths.items():
+        place = axis + state.has_time_axis
+        shape = call.argument(0, "shape")
+        if kind == "alloc":
+            size = call.argument(place + 1)
+        else:
+            bare = rank == 1 and shape is not None and shape.items is None
+            size = shape if bare else item(shape, place, rank)
+        if size is None:
+            return None
+        edits += replace(size, str(dim.size))
+    return edits

@@ -1,0 +1,137 @@
+"""A loop state whose dtype changes in a step, or is too narrow to count its steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    Finding,
+    Fix,
+    Note,
+    Program,
+    ScanState,
+    ScanTraced,
+    Tensor,
+    as_number,
+    reach,
+    rule,
+)
+
+from ._places import result_site, state_site
+from ._repairs import cast, fix_of, with_dtype
+from ._wording import dtype_notes, result_note, state_name, state_span
+
+INT8 = range(-128, 128)
+SIGNS = {"__add__": 1, "__radd__": 1, "__sub__": -1}
+
+
+@rule("scan-dtype-mismatch", symptoms=("while the result of the inner function (`fn`) has dtype",))
+def scan_dtype_mismatch(loop: ScanTraced, program: Program) -> Iterator[Finding]:
+    """The step of `scan` returns a state with another dtype than it was given.
+
+    The two must be exactly the same. A Python number gets the narrowest dtype that holds it, so
+    `outputs_info=0` is int8 and `0.0` is float32. An int8 counter raises nothing and wraps after 127; that is
+    reported when the number of steps is known.
+
+    Giving a literal start the wider dtype of the result is a safe fix. Other casts are unsafe.
+
+    Bad:
+        values = T.dvector("values")
+        totals, _ = theano.scan(lambda value, total: total + value, values, outputs_info=0.0)
+
+    Good:
+        values = T.dvector("values")
+        totals, _ = theano.scan(lambda value, total: total + value, values, outputs_info=np.float64(0))
+    """
+    for state in loop.states:
+        other = state.swapped_with
+        if state.result is None or state.gap.rank or (other and other.index < state.index):
+            continue
+        if state.gap.dtype:
+            yield _changes(loop, state, state.result, program)
+        elif (last := _last_count(loop, state, state.result)) is not None and last not in INT8:
+            yield _wraps(loop, state, last, program)
+
+
+def _is_literal(state: ScanState) -> bool:
+    """A Python number, perhaps made a constant without a dtype."""
+    made = state.initial
+    converted = made.op in ("theano.tensor.constant", "theano.tensor.as_tensor_variable")
+    return (
+        converted and "dtype" not in made.arguments and as_number(made.arguments.get("x", made)) is not None
+    )
+
+
+def _widen(loop: ScanTraced, state: ScanState, dtype: str | None, program: Program, safe: bool) -> Fix | None:
+    site = state_site(loop, state)
+    repeats = [each for each in program.events_of(ScanTraced) if each.site == loop.site]
+    twins = [other for each in repeats for other in each.states if state_site(each, other) == site]
+    alike = len(twins) == len(repeats) and all(
+        type(twin.given) is type(state.given)
+        and twin.result
+        and state.result
+        and twin.result.dtype == state.result.dtype
+        for twin in twins
+    )
+    if alike and as_number(state.given) is not None:
+        return fix_of(with_dtype(site, "theano.tensor.constant", dtype, "dtype="), safe)
+    return fix_of(cast(site, dtype), safe and alike)
+
+
+def _changes(loop: ScanTraced, state: ScanState, result: Tensor, program: Program) -> Finding:
+    before = state.argument.dtype
+    truncates = "int" in (before or "") and "float" in (result.dtype or "")
+    if state.swapped_with is not None:
+        advice, fix = "return the results in the order of `outputs_info`; two of them look swapped", None
+    elif truncates or (state.gap.wider and _is_literal(state)):
+        advice = f"start from a {result.dtype} value"
+        fix = _widen(loop, state, result.dtype, program, safe=state.gap.wider and _is_literal(state))
+    else:
+        advice = f"cast the result to {before}, or make the initial state {result.dtype}"
+        fix = fix_of(cast(result_site(loop, state.index), before), safe=False)
+    why = ", the narrowest dtype that holds it" if _is_literal(state) else ""
+    return Finding(
+        state_span(loop, state),
+        f"{state_name(state)} enters the loop as {before}, but the step returns it as {result.dtype}",
+        label="the initial state",
+        notes=[
+            Note(state.initial.site, f"this is {before}{why}"),
+            result_note(loop, state, result.describe()),
+            *dtype_notes(result),
+        ],
+        effect="Theano raises ValueError at this call",
+        raises="ValueError",
+        help=advice,
+        fix=fix,
+    )
+
+
+def _integer(tensor: Tensor) -> int | None:
+    constant = tensor.shape == () and not tensor.inputs and tensor.contents
+    return tensor.contents[0].size if constant and tensor.contents else None
+
+
+def _last_count(loop: ScanTraced, state: ScanState, result: Tensor) -> int | None:
+    """Where an int8 state that moves by a constant in each step would end."""
+    sign = SIGNS.get(result.op.rpartition(".")[2])
+    if result.dtype != "int8" or sign is None or loop.steps is None or result.inputs[0] is not state.argument:
+        return None
+    start, stride = _integer(state.initial), _integer(result.inputs[-1])
+    if start is None or stride is None or not _is_literal(state):
+        return None
+    return start + sign * stride * loop.steps
+
+
+def _wraps(loop: ScanTraced, state: ScanState, last: int, program: Program) -> Finding:
+    # A wider counter would widen the floats that it meets.
+    others = [result for result in loop.results if result is not state.result]
+    alone = state.argument not in reach([*others, *(update.value for update in loop.updates)]).possibly
+    return Finding(
+        state_span(loop, state),
+        f"{state_name(state)} is int8, but counts to {last} in {loop.steps} steps",
+        label="a Python integer gets the narrowest dtype that holds it",
+        notes=[result_note(loop, state, "int8 too")],
+        effect="Theano raises nothing, and the count wraps around",
+        help="start from an int64 value",
+        fix=_widen(loop, state, "int64", program, safe=alone),
+    )

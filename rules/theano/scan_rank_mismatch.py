@@ -1,0 +1,134 @@
+"""A loop state whose rank changes in a step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    Edit,
+    Finding,
+    Note,
+    ScanState,
+    ScanTraced,
+    Sequence,
+    Site,
+    Tensor,
+    add_suffix,
+    nodes,
+    replace,
+    rule,
+)
+
+from ._repairs import fix_of
+from ._wording import result_note, state_name, state_span
+
+
+@rule(
+    "scan-rank-mismatch",
+    symptoms=(
+        "dimension(s), while the corresponding variable in the result of the inner function of scan",
+        "it should be one less than the initial state",
+    ),
+)
+def scan_rank_mismatch(loop: ScanTraced) -> Iterator[Finding]:
+    """The step of `scan` returns a state with another rank than it was given.
+
+    With taps other than `[-1]`, the initial state has a time axis in front, and so one more axis than the
+    result. Theano's message counts such an axis even where you wrote none, so it can read "has 3
+    dimension(s), while ... has 3". Its advice to pad the state is usually wrong.
+
+    Common causes are a Python list used as an operand, which is stacked and gains an axis; `softmax` of a
+    vector, which is a matrix; a scalar start for a vector; and results in the wrong order.
+
+    The first two have an unsafe fix, which takes the one element.
+
+    Bad:
+        beliefs, _ = theano.scan(T.nnet.softmax, outputs_info=T.zeros([4]), n_steps=2)
+
+    Good:
+        beliefs, _ = theano.scan(lambda b: T.nnet.softmax(b)[0], outputs_info=T.zeros([4]), n_steps=2)
+    """
+    for state in loop.states:
+        other = state.swapped_with
+        if state.gap.rank and state.result is not None and not (other and other.index < state.index):
+            yield _finding(loop, state, state.result)
+
+
+def _finding(loop: ScanTraced, state: ScanState, result: Tensor) -> Finding:
+    notes = [result_note(loop, state, result.describe())]
+    span = state_span(loop, state)
+    if state.initial.site is not None and not span.contains(state.initial.site):
+        notes.append(Note(state.initial.site, f"the initial state is {state.initial.describe()}"))
+    edits: list[Edit] = []
+    advice = "make the initial state and the result the same rank"
+    if state.swapped_with is not None:
+        advice = "return the results in the order of `outputs_info`: "
+        advice += f"those for {state_name(state)} and {state_name(state.swapped_with)} look swapped"
+    elif state.has_time_axis and result.rank == state.initial.rank:
+        advice = (
+            "with these taps, the initial state needs a time axis in front, with a row for each step back"
+        )
+    elif result.rank == (state.argument.rank or 0) + 1:
+        for note, repair in _added_axes(result):
+            notes.append(note)
+            edits += repair
+            advice = "take the one element, so that no axis is added"
+    taken = " without its time axis" if state.has_time_axis else ""
+    return Finding(
+        span,
+        f"{state_name(state)} has rank {state.argument.rank}{taken}, but the step returns it with rank {result.rank}",
+        label="the initial state",
+        notes=notes,
+        effect="Theano raises ValueError at this call",
+        raises="ValueError",
+        help=advice,
+        fix=fix_of(list(dict.fromkeys(edits)), safe=False),
+    )
+
+
+def _added_axes(result: Tensor) -> Iterator[tuple[Note, list[Edit]]]:
+    """The places where the result's extra axis came in, each with the edit that takes it out."""
+    seen, pending = {result}, [result]
+    while pending:
+        tensor = pending.pop()
+        if tensor.site is not None and tensor.op.endswith(".softmax") and tensor.inputs[0].rank == 1:
+            direct = isinstance(tensor.site.node, nodes.Call) and tensor.site.argument(1) is None
+            edits = add_suffix(tensor.site, "[0]") if direct and "softmax" in tensor.site.text else []
+            yield Note(tensor.site, "`softmax` of a vector is a matrix with one row"), edits
+        for operand in tensor.inputs:
+            if operand.rank != result.rank or operand in seen:
+                continue
+            seen.add(operand)
+            wrapped = operand.arguments.get("x")
+            if isinstance(wrapped, Sequence) and len(operand.inputs) == 1:
+                written = _operand_site(tensor, wrapped)
+                note = Note(written or wrapped.origin, "this is a list, which Theano stacks along a new axis")
+                yield note, [] if written is None else _unwrapped(written)
+                if written is not None and wrapped.origin not in (None, written):
+                    yield Note(wrapped.origin, "the list is made here"), []
+            else:
+                pending.append(operand)
+
+
+def _operand_site(user: Tensor, operand: Sequence) -> Site | None:
+    site = user.site
+    names = [name for name, value in user.arguments.items() if value is operand]
+    if site is None or not names:
+        return None
+    position = list(user.arguments).index(names[0])
+    if isinstance(site.node, nodes.Binary):
+        reflected = user.op.rpartition(".")[2].startswith("__r")
+        return site.at(site.node.left if reflected else site.node.right)
+    if isinstance(site.node, nodes.AugmentedAssign):
+        return site.at(site.node.value)
+    return site.argument(position - (".TensorVariable." in user.op), names[0])
+
+
+def _unwrapped(written: Site) -> list[Edit]:
+    items = written.items
+    plain = items is not None and isinstance(items[0].node, (nodes.Name, nodes.Attribute, nodes.Call))
+    return (
+        replace(written, items[0].text)
+        if items and plain and "#" not in written.text
+        else add_suffix(written, "[0]")
+    )

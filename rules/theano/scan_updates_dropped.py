@@ -1,0 +1,116 @@
+"""A loop whose updates never reach a compiled function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    Edit,
+    Finding,
+    FunctionCompiled,
+    Note,
+    Program,
+    ScanTraced,
+    Site,
+    add_argument,
+    fresh_name,
+    nodes,
+    replace,
+    rule,
+    wrap,
+)
+
+from ._repairs import fix_of
+
+
+@rule("scan-updates-dropped")
+def scan_updates_dropped(event: FunctionCompiled | ScanTraced, program: Program) -> Iterator[Finding]:
+    """The updates that `scan` returns are needed, but never reach `theano.function`.
+
+    A loop has updates when its step returns some, or draws from a random stream. Without them, the step's
+    own updates are lost, and a stream advances by one draw for each call instead of one for each step, so
+    successive calls repeat the same numbers. If a draw depends on an argument of the step, compiling fails.
+
+    The fix passes the updates on. It is unsafe, because results change.
+
+    Bad:
+        calls = theano.shared(0)
+        values = T.dvector("values")
+        doubled, updates = theano.scan(lambda value: (2 * value, {calls: calls + 1}), values)
+        run = theano.function([values], doubled)
+
+    Good:
+        calls = theano.shared(0)
+        values = T.dvector("values")
+        doubled, updates = theano.scan(lambda value: (2 * value, {calls: calls + 1}), values)
+        run = theano.function([values], doubled, updates=updates)
+    """
+    if isinstance(event, ScanTraced):
+        for inner in event.dropped:
+            if inner.updates or inner.inner_draw:
+                yield _finding(
+                    inner, Note(next(iter(event.returns), None), "the outer step does not return them")
+                )
+        return
+    for loop in event.loops:
+        if not loop.updated or not _drops(event, loop) or event.surely.keys().isdisjoint(loop.outputs):
+            continue
+        users = [function for function in program.events_of(FunctionCompiled) if loop in function.loops]
+        if loop.inner_draw is not None or all(_drops(function, loop) for function in users):
+            note = Note(event.site, "this is compiled without them")
+            yield _finding(loop, note)._replace(fix=fix_of(_pass_on(loop, event), safe=False))
+
+
+def _drops(function: FunctionCompiled, loop: ScanTraced) -> bool:
+    return function.updates_known and {update.target for update in function.updates}.isdisjoint(loop.updated)
+
+
+def _finding(loop: ScanTraced, dropped: Note) -> Finding:
+    if loop.inner_draw is not None:
+        cause = Note(loop.inner_draw.site, "this draw depends on an argument of the step")
+        effect = "Theano raises MissingInputError when the function is compiled"
+    elif loop.updates:
+        cause = Note(loop.updates[0].holder, f"the step updates {loop.updates[0].target.label}")
+        effect = "Theano raises nothing, and the updates are lost"
+    else:
+        cause = Note(loop.draws[0].site, "the step draws random numbers here")
+        effect = "Theano raises nothing, and successive calls repeat the same numbers, shifted by one step"
+    return Finding(
+        loop.site,
+        "the updates that this loop returns never reach `theano.function`",
+        notes=[cause, dropped],
+        effect=effect,
+        raises="MissingInputError" if loop.inner_draw else "",
+        help="pass them as `updates=`, merged with any others",
+    )
+
+
+def _updates_target(loop: ScanTraced) -> Site | None:
+    parent = loop.site.parent
+    if parent is None or not isinstance(parent.node, nodes.Assign):
+        return None
+    targets = parent.at(parent.node.targets[0]).items
+    return targets[1] if targets and len(targets) == 2 else None
+
+
+def _pass_on(loop: ScanTraced, function: FunctionCompiled) -> list[Edit] | None:
+    target, call = _updates_target(loop), function.site
+    if target is None or function.is_eval or not isinstance(call.node, nodes.Call):
+        return None
+    if target.source is not call.source or target.function != call.function:
+        return None
+    name, edits = target.text, []
+    owner = call.function.node if call.function else call.source.tree
+    assert isinstance(owner, (nodes.Function, nodes.Module))
+    if name == "_" or name in owner.scope.rebound:
+        if name != "_" and name in owner.scope.read:
+            return None
+        name = fresh_name(call, "scan_updates")
+        edits = replace(target, name)
+    written = call.argument(3, "updates")
+    if written is None:
+        return [*edits, *add_argument(call, "updates", name)]
+    if not function.updates:
+        return [*edits, *replace(written, name)]
+    # `OrderedUpdates` can be added to a dict or to a list of pairs.
+    return [*edits, *wrap(written, f"{name} + (", ")")]

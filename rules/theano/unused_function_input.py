@@ -1,0 +1,67 @@
+"""An input of a compiled function that nothing reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import Finding, FunctionCompiled, Note, Program, add_argument, replace, rule
+
+from ._inputs import capturing_loop, folding_loop, input_span
+from ._repairs import fix_of
+from ._wording import listed, named
+
+
+@rule(
+    "unused-function-input",
+    symptoms=("UnusedInputError", "is not part of the computational graph needed to compute the outputs"),
+)
+def unused_function_input(function: FunctionCompiled, program: Program) -> Iterator[Finding]:
+    """No output or update of a compiled function depends on one of its inputs.
+
+    Theano refuses that unless `on_unused_input` is "ignore" or "warn". It also refuses an unused key of `givens`
+    whose value brings in a shared variable or an array that nothing else uses.
+
+    The fix adds `on_unused_input="ignore"`. It is unsafe, because it may hide a forgotten term.
+
+    Bad:
+        features, labels = T.dvectors("features", "labels")
+        predict = theano.function([features, labels], 2 * features)
+
+    Good:
+        features = T.dvector("features")
+        predict = theano.function([features], 2 * features)
+    """
+    if function.missing or any(entry.fault for entry in function.inputs):
+        # The wrong variable is listed, which is one fault.
+        return
+    unused = [
+        entry
+        for entry in function.unused
+        if not entry.computed
+        or not (capturing_loop(function, entry.variable) or folding_loop(function, entry.variable, program))
+    ]
+    call = function.site
+    if unused:
+        span = input_span(function, unused[0])
+        message = (
+            f"no output or update depends on {listed(named(entry.variable, 'input') for entry in unused)}"
+        )
+        notes = [Note(entry.variable.site, "it is made here") for entry in unused]
+    elif function.unused_givens:
+        key, brought = function.unused_givens[0]
+        span = call.argument(4, "givens") or call
+        message = f"no output or update depends on {named(key, 'key')} of `givens`"
+        notes = [Note(brought.site, "its value brings in this, which nothing else uses")]
+    else:
+        return
+    policy = call.argument(None, "on_unused_input")
+    edits = replace(policy, '"ignore"') if policy else add_argument(call, "on_unused_input", '"ignore"')
+    yield Finding(
+        span,
+        message,
+        notes=notes,
+        effect="Theano raises UnusedInputError at this call",
+        raises="UnusedInputError",
+        help="use it or leave it out" + ("" if function.is_eval else ', or pass `on_unused_input="ignore"`'),
+        fix=None if function.is_eval else fix_of(edits, safe=False),
+    )

@@ -1,0 +1,124 @@
+"""An update that does not fit its shared variable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    Assignment,
+    Finding,
+    Fix,
+    FunctionCompiled,
+    Note,
+    Program,
+    ScanTraced,
+    Site,
+    as_int,
+    nodes,
+    replace,
+    rule,
+)
+
+from ._places import inside, value_site
+from ._repairs import cast, fix_of, unbroadcast
+from ._wording import difference, dtype_notes, named
+
+
+@rule(
+    "update-type-mismatch",
+    symptoms=(
+        "An update must have the same type as the original shared variable",
+        "update target must be a SharedVariable",
+        "this shared variable already has an update expression",
+    ),
+)
+def update_type_mismatch(event: FunctionCompiled | ScanTraced, program: Program) -> Iterator[Finding]:
+    """An update differs from its shared variable in dtype, rank or broadcast flags.
+
+    Lengths may change, but the type may not, in either direction. A float64 rate or gradient widens the update
+    of float32 weights, `shared(0)` is int64, and `keepdims=True` sets a flag. The target must be a whole
+    shared variable, and may be listed only once.
+
+    `T.unbroadcast` and a widening cast are safe fixes. A narrowing cast is unsafe.
+
+    Bad:
+        total = theano.shared(0)
+        amount = T.dscalar("amount")
+        add = theano.function([amount], [], updates={total: total + amount})
+
+    Good:
+        total = theano.shared(0.0)
+        amount = T.dscalar("amount")
+        add = theano.function([amount], [], updates={total: total + amount})
+    """
+    argument = event.site.argument(3, "updates") if isinstance(event, FunctionCompiled) else None
+    for update in event.updates:
+        if update.fault is None and not update.gap.exists:
+            continue
+        site = value_site(update, argument)
+        span = inside(event.site, site, argument)
+        if update.fault == "repeated":
+            message = f"{named(update.target, 'shared variable')} is updated twice"
+            advice, raises = "combine the two updates in one expression", "ValueError"
+        elif update.fault == "not shared":
+            message = f"the target {update.target.label} of an update is not a shared variable"
+            advice, raises = "update the whole shared variable, with `set_subtensor` for a part", "TypeError"
+        else:
+            yield _mismatch(update, span, site, program)
+            continue
+        notes = [Note(update.target.site, "the target is made here")]
+        yield Finding(
+            span,
+            message,
+            notes=notes,
+            effect=f"Theano raises {raises} at this call",
+            raises=raises,
+            help=advice,
+        )
+
+
+def _mismatch(update: Assignment, span: Site, site: Site | None, program: Program) -> Finding:
+    target, value, gap = update.target, update.value, update.gap
+    wanted, actual = difference(gap, target, value)
+    if gap.rank:
+        advice = "give the update the variable's rank"
+    elif gap.dtype:
+        advice = f"keep the update in {target.dtype}, or make the variable {value.dtype}"
+    else:
+        advice = f"change the update's flags with `{'addbroadcast' if gap.lacks else 'unbroadcast'}`"
+    return Finding(
+        span,
+        f"{named(target, 'shared variable')} {wanted}, but its update {actual}",
+        notes=[
+            Note(target.site, f"the variable is {target.describe()}"),
+            Note(value.site, f"the update is {value.describe()}"),
+            *(dtype_notes(value) if gap.dtype and not gap.rank else ()),
+        ],
+        effect="Theano raises TypeError at this call",
+        raises="TypeError",
+        help=advice,
+        fix=_repair(update, site, program),
+    )
+
+
+def _repair(update: Assignment, site: Site | None, program: Program) -> Fix | None:
+    target, gap = update.target, update.gap
+    if gap.rank or gap.lacks:
+        return None
+    if gap.dtype and "int" in (target.dtype or "") and "float" in (update.value.dtype or ""):
+        # A cast would round every update.
+        start = target.site and target.site.argument(0, "value")
+        number = as_int(target.arguments.get("value", target))
+        literal = start is not None and isinstance(start.node, nodes.Constant) and number is not None
+        return fix_of(replace(start, f"{number}.0"), safe=False) if start and literal else None
+    # One expression in an optimizer gives the updates of many variables.
+    functions = program.events_of(FunctionCompiled)
+    twins = [u.target for f in functions for u in f.updates if u.value.site == update.value.site]
+    if gap.dtype:
+        alike = all(twin.dtype == target.dtype for twin in twins)
+        return fix_of(cast(site, target.dtype), safe=gap.narrower) if alike else None
+    shapes = [twin.shape or () for twin in twins]
+    alike = all(
+        axis < len(shape) and shape[axis].broadcast is False for shape in shapes for axis in gap.gains
+    )
+    return fix_of(unbroadcast(site, gap.gains), safe=True) if alike else None

@@ -1,0 +1,114 @@
+"""What a Theano graph needs: by its structure, after substitution, and by the flow of values."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from scanlint.frameworks.theano.graph.fitting import type_gap
+from scanlint.frameworks.theano.graph.nodes import LoopOutput, StepArgument, operation, perhaps
+from scanlint.frameworks.theano.variable import FreeVariable, SharedVariable
+from scanlint.tensors.graph import Reach, reach
+
+if TYPE_CHECKING:
+    from scanlint.events.theano import ScanTraced
+    from scanlint.tensors import Tensor
+
+# Ops that read only the shape of their operand.
+SHAPE_ONLY = frozenset({"shape", "size", "zeros_like", "ones_like"})
+# Ops that return their very operand when they have nothing to do.
+MAY_PASS_ON = frozenset({"cast", "astype", "unbroadcast", "as_tensor_variable", "flatten", "ravel"})
+
+
+def identities(tensors: Iterable[Tensor]) -> dict[Tensor, None] | None:
+    """Every variable that the tensors may be; None if one of them may be any."""
+    found: dict[Tensor, None] = {}
+    pending = list(tensors)
+    while pending:
+        tensor = pending.pop()
+        if tensor in found:
+            continue
+        if tensor.opaque and not tensor.alternatives:
+            return None
+        found[tensor] = None
+        pending.extend(tensor.alternatives)
+        if operation(tensor) in MAY_PASS_ON:
+            pending.extend(operand for operand in tensor.inputs if not type_gap(tensor, operand).exists)
+    return found
+
+
+def substituted(
+    roots: Iterable[Tensor], inputs: Container[Tensor], replacements: dict[Tensor, Tensor]
+) -> Reach:
+    """What the roots need when the graph is cut at the inputs, and each key gives way to its replacement."""
+    cuts = _Either(inputs, replacements)
+    sure, unsure = list(roots), list[Tensor]()
+    waiting = dict(replacements)
+    while True:
+        needed = reach([*sure, perhaps(unsure)] if unsure else sure, cuts)
+        used = [key for key in waiting if key in needed.possibly]
+        if not used:
+            return needed
+        for key in used:
+            (sure if key in needed.surely else unsure).append(waiting.pop(key))
+
+
+class _Either:
+    def __init__(self, first: Container[Tensor], second: Container[Tensor]) -> None:
+        self.first, self.second = first, second
+
+    def __contains__(self, tensor: object) -> bool:
+        return tensor in self.first or tensor in self.second
+
+
+def leaves(needed: Reach, cuts: Container[Tensor] = ()) -> list[Tensor]:
+    """What a copy of a graph still shares with the original: its roots, and its parts that are not identified."""
+    kinds = (FreeVariable, SharedVariable, StepArgument)
+    return [t for t in needed.surely if t not in cuts and (isinstance(t, kinds) or t.opaque)]
+
+
+def has_default_updates(needed: Reach) -> bool:
+    """Whether the script gave a shared variable among these an update of its own, which is not followed."""
+    return any(isinstance(t, SharedVariable) and t.default_update is not None for t in needed.possibly)
+
+
+def loops_in(tensors: Iterable[Tensor], cuts: Container[Tensor] = ()) -> tuple[ScanTraced, ...]:
+    """The loops that made the tensors, and those in their bodies."""
+    found = {t.loop: None for t in tensors if isinstance(t, LoopOutput) and t not in cuts}
+    pending = list(found)
+    while pending:
+        for tensor in pending.pop().copied:
+            if isinstance(tensor, LoopOutput) and tensor.loop not in found:
+                found[tensor.loop] = None
+                pending.append(tensor.loop)
+    return tuple(found)
+
+
+def sources(tensor: Tensor) -> Sequence[Tensor]:
+    """The tensors whose values may flow into this one, through loops too."""
+    if isinstance(tensor, LoopOutput):
+        return tensor.computed_from
+    if isinstance(tensor, StepArgument):
+        fed_back = tensor.state and tensor.state.result
+        return (tensor.source, fed_back) if fed_back else (tensor.source,)
+    return () if operation(tensor) in SHAPE_ONLY else tensor.inputs + tensor.alternatives
+
+
+def flow(
+    roots: Iterable[Tensor], cuts: Container[Tensor] = (), barriers: Container[str] = ()
+) -> tuple[dict[Tensor, None], bool]:
+    """All whose values may flow into the roots, stopping at cuts and at barrier ops; and whether that is all."""
+    found: dict[Tensor, None] = {}
+    complete = True
+    pending = list(roots)
+    while pending:
+        tensor = pending.pop()
+        if tensor in found:
+            continue
+        found[tensor] = None
+        if tensor not in cuts and operation(tensor) not in barriers:
+            pending.extend(sources(tensor))
+            # A loop's output is as well known as the result that it collects.
+            if tensor.partial and not tensor.alternatives and not isinstance(tensor, LoopOutput):
+                complete = False
+    return found, complete

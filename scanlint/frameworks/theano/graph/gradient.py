@@ -1,0 +1,232 @@
+"""`theano.grad` and its relatives."""
+
+from __future__ import annotations
+
+from collections import abc
+from functools import partial
+
+from scanlint.events.theano import GradientTaken
+from scanlint.frameworks.numpy.dtypes import is_discrete, is_float, promote
+from scanlint.frameworks.op import stamp
+from scanlint.frameworks.theano.flags import UNFLAGGED, flagged
+from scanlint.frameworks.theano.graph.assignments import operand, read_pairs
+from scanlint.frameworks.theano.graph.dependencies import flow, identities, sources
+from scanlint.frameworks.theano.graph.fitting import type_gap
+from scanlint.frameworks.theano.graph.nodes import operation, perhaps
+from scanlint.frameworks.theano.graph.scan_operands import entries, like_type
+from scanlint.frameworks.theano.graph.scan_pairs import holds_pair
+from scanlint.frameworks.theano.variable import Variable, op
+from scanlint.tensors import Dim, Tensor
+from scanlint.tensors.replay import Replay
+from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_items, as_str, is_none
+from scanlint.values.models import alias, model
+
+RAISE = Const("raise")
+ZERO = Const("zero")
+# Ops whose gradient has the dtype of their result, unless it is summed over new axes.
+ARITHMETIC = frozenset(
+    f"__{side}{name}__" for name in ("add", "sub", "mul", "div", "truediv") for side in ("", "r")
+)
+
+
+def _same_pattern(first: Tensor, second: Tensor) -> bool:
+    return first.rank is not None and first.rank == second.rank and not type_gap(first, second).gains
+
+
+class Differentiation:
+    """The part of a graph through which gradients flow from some outputs."""
+
+    def __init__(self, outputs: list[Tensor], consider_constant: Value, known: bool = True) -> None:
+        constants = [item for item in as_items(consider_constant) or () if isinstance(item, Tensor)]
+        self.connected, complete = flow(outputs, set(constants), ("disconnected_grad",))
+        self.complete = complete and known
+        self.users: dict[Tensor, list[Tensor]] = {}
+        for user in self.connected:
+            for tensor in sources(user):
+                self.users.setdefault(tensor, []).append(user)
+
+    def misses(self, variable: Variable) -> bool:
+        candidates = identities([variable])
+        return self.complete and candidates is not None and self.connected.keys().isdisjoint(candidates)
+
+    def dtype(self, variable: Variable) -> str | None:
+        """A gradient is as wide as the widest op that reads the variable, whatever comes after that."""
+        if not self.complete or not is_float(variable.dtype) or variable.opaque:
+            return None
+        dtype = variable.dtype
+        for user in self.users.get(variable, ()):
+            if user.alternatives and any(other.dtype != dtype for other in self.users.get(user, ())):
+                return None
+            if user.dtype != variable.dtype and not is_discrete(user.dtype):
+                name = operation(user)
+                widens = name == "dot" or (name in ARITHMETIC and _same_pattern(user, variable))
+                dtype = promote(dtype, user.dtype) if widens else None
+        return dtype
+
+    def is_direct(self, variable: Variable) -> bool:
+        """Whether some path to the variable is not made zero by an integer or by `zero_grad`."""
+        pending: list[Tensor] = [variable]
+        seen = set(pending)
+        while pending:
+            tensor = pending.pop()
+            if is_discrete(tensor.dtype) or operation(tensor) in ("zero_grad", "consider_constant"):
+                continue
+            if tensor not in self.users:
+                return tensor in self.connected
+            fresh = [user for user in self.users[tensor] if user not in seen]
+            seen.update(fresh)
+            pending.extend(fresh)
+        return False
+
+
+def _gradients(
+    context: Context,
+    cost: Variable | None,
+    seeds: tuple[list[Tensor], list[Tensor]] | None,
+    wrt: Value,
+    consider_constant: Value,
+    disconnected_inputs: Value,
+    leading: Dim | None = None,
+    needs_scalar: bool = True,
+) -> Value:
+    """`seeds` are further outputs and their known gradients; None if they are not known."""
+    seeded, seed_values = seeds or ([], [])
+    outputs = [*([] if cost is None else [cost]), *seeded]
+    graph = Differentiation(outputs, consider_constant, seeds is not None)
+    listed = entries(wrt)
+    variables = [item if isinstance(item, Variable) else Variable.unknown() for item in listed or ()]
+    missed = tuple((index, item) for index, item in enumerate(variables) if graph.misses(item))
+    raises = as_str(disconnected_inputs) == "raise"
+    holder = wrt.origin if isinstance(wrt, Sequence) else None
+    context.emit(GradientTaken(cost, needs_scalar, missed if raises else (), holder, len(variables)))
+
+    def gradient(variable: Variable) -> Variable:
+        shape = variable.shape if leading is None or variable.shape is None else (leading, *variable.shape)
+        result = Variable(graph.dtype(variable), shape)
+        possible = perhaps([variable, *outputs, *seed_values])
+        if not raises and graph.misses(variable):
+            needs = [variable]
+        else:
+            # The gradient of a cost starts from ones that are shaped like the cost.
+            needs = [cost, possible] if cost is not None and graph.is_direct(variable) else [possible]
+        stamp(context, result, "theano.grad", needs)
+        result.partial = seeds is None
+        if leading is None:
+            result.recipe = partial(_resized, result, variable)
+        return result
+
+    if isinstance(wrt, Sequence):
+        return Sequence(wrt.kind, Variable.unknown() if listed is None else tuple(map(gradient, variables)))
+    return gradient(wrt) if isinstance(wrt, Variable) else UNKNOWN
+
+
+def _resized(gradient: Variable, variable: Tensor, replay: Replay) -> Tensor:
+    for needed in gradient.inputs:
+        replay.tensor(needed)
+    fed = replay.tensor(variable)
+    return gradient if fed is variable else Variable(gradient.dtype, fed.shape)
+
+
+def _operands(context: Context, value: Value) -> list[Tensor] | None:
+    listed = entries(value)
+    return None if listed is None else [operand(context, item) for item in listed]
+
+
+@model("theano.grad")
+def grad(
+    context: Context,
+    cost: Value,
+    wrt: Value,
+    consider_constant: Value = NONE,
+    disconnected_inputs: Value = RAISE,
+    add_names: Value = NONE,
+    known_grads: Value = NONE,
+    return_disconnected: Value = ZERO,
+    null_gradients: Value = NONE,
+) -> Value:
+    known = read_pairs(known_grads)
+    keys: list[Tensor] = [key for key, _ in known.pairs]
+    values: list[Tensor] = [operand(context, value) for _, value in known.pairs]
+    holds_pair(context, [cost])
+    total = None if is_none(cost) else cost if isinstance(cost, Variable) else Variable.unknown()
+    seeds = (keys, values) if known.complete else None
+    result = _gradients(context, total, seeds, wrt, consider_constant, disconnected_inputs)
+    return result if as_str(return_disconnected) == "zero" else UNKNOWN
+
+
+@model("theano.gradient.jacobian")
+def jacobian(
+    context: Context,
+    expression: Value,
+    wrt: Value,
+    consider_constant: Value = NONE,
+    disconnected_inputs: Value = RAISE,
+) -> Value:
+    output = operand(context, expression)
+    if output.shape is None or len(output.shape) > 1:
+        return UNKNOWN
+    leading = flagged(output.shape[0], False) if output.shape else None
+    seeds = (list[Tensor](), list[Tensor]())
+    return _gradients(context, output, seeds, wrt, consider_constant, disconnected_inputs, leading, False)
+
+
+@model("theano.gradient.hessian")
+def hessian(
+    context: Context,
+    cost: Value,
+    wrt: Value,
+    consider_constant: Value = NONE,
+    disconnected_inputs: Value = RAISE,
+) -> Value:
+    seeds = (list[Tensor](), list[Tensor]())
+    total = operand(context, cost)
+    return _gradients(context, total, seeds, wrt, consider_constant, disconnected_inputs, UNFLAGGED)
+
+
+@model("theano.Lop")
+def left_product(
+    context: Context,
+    f: Value,
+    wrt: Value,
+    eval_points: Value,
+    consider_constant: Value = NONE,
+    disconnected_inputs: Value = RAISE,
+) -> Value:
+    outputs, points = _operands(context, f), _operands(context, eval_points)
+    seeds = None if outputs is None or points is None else (outputs, points)
+    return _gradients(context, None, seeds, wrt, consider_constant, disconnected_inputs)
+
+
+@model("theano.Rop")
+def right_product(context: Context, f: Value, wrt: Value, eval_points: Value, **options: Value) -> Value:
+    def product(output: Value) -> Value:
+        if not isinstance(output, Variable):
+            return UNKNOWN
+        result = Variable(None, like_type(output).shape)
+        parts: abc.Iterable[list[Tensor] | None] = (_operands(context, v) for v in (wrt, eval_points))
+        possible = [tensor for part in parts for tensor in part or [Variable.unknown()]]
+        stamp(context, result, "theano.Rop", [perhaps([output, *possible])])
+        return result
+
+    return f.rebuilt(map(product, f.items)) if isinstance(f, Sequence) and f.items is not None else product(f)
+
+
+@op(*(f"theano.gradient.{name}" for name in ("disconnected_grad", "zero_grad", "consider_constant")))
+def same_value(x: Variable) -> Variable:
+    return Variable(x.dtype, x.shape)
+
+
+@op("theano.gradient.grad_clip")
+def grad_clip(x: Variable, lower_bound: Value, upper_bound: Value) -> Variable:
+    return same_value(x)
+
+
+@op("theano.gradient.grad_scale")
+def grad_scale(x: Variable, multiplier: Value) -> Variable:
+    return same_value(x)
+
+
+for _name in ("grad", "Lop", "Rop"):
+    alias(f"theano.{_name}", f"theano.gradient.{_name}", f"theano.tensor.{_name}")
+for _name in ("jacobian", "hessian"):
+    alias(f"theano.gradient.{_name}", f"theano.tensor.{_name}")

@@ -1,0 +1,41 @@
+"""Noticing when the `(outputs, updates)` pair of a loop is taken for its outputs."""
+
+from __future__ import annotations
+
+from collections import abc
+
+from scanlint.events.theano import ScanPairMisused, ScanTraced
+from scanlint.frameworks.theano.variable import Variable
+from scanlint.values import Context, External, Mapping, Sequence, Value
+from scanlint.values.models import Keywords, intercept
+
+
+class LoopPairs:
+    def __init__(self) -> None:
+        # Each pair, and the updates in it.
+        self.made_by: dict[Value, ScanTraced] = {}
+
+
+def remember_pair(context: Context, loop: ScanTraced, outputs: Value, updates: Mapping) -> Value:
+    pair = Sequence("tuple", (outputs, updates), context.site)
+    context.state(LoopPairs).made_by.update({pair: loop, updates: loop})
+    return pair
+
+
+def holds_pair(context: Context, values: abc.Iterable[Value]) -> bool:
+    """Whether one of these, which should all be tensors, is a loop's pair or updates. That is reported."""
+    for value in values:
+        if isinstance(value, (Sequence, Mapping)) and (loop := context.state(LoopPairs).made_by.get(value)):
+            context.emit(ScanPairMisused(loop))
+            return True
+    return False
+
+
+def _check_operands(
+    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
+) -> Value | None:
+    misused = function.name.startswith("theano.tensor.") and holds_pair(context, arguments)
+    return Variable.unknown() if misused else None
+
+
+intercept(_check_operands, "theano")
