@@ -80,16 +80,20 @@ def execute_with(run: Interpreter, node: nodes.With) -> bool:
     manager = expressions.evaluate(run, node.manager)
     run.node = node.manager
     if isinstance(manager, Manager) and isinstance(manager.call.function, Function):
-        return _run_inside_generator(run, node, manager)
+        finished = _run_inside_generator(run, node, manager)
+        if finished is not None:
+            return finished
     entered = attributes.special(run, manager, "__enter__")
     if entered is None and not isinstance(manager, (Unknown, External)):
         run.forget(manager)
-    if entered is None and manager is not INERT:
+    was_unseen = run.in_unseen_block
+    if entered is None and manager is not INERT and not expects_error(node.manager):
         run.unseen_calls += 1
+        run.in_unseen_block = True
     try:
         return _run_block(run, node, entered or (manager if isinstance(manager, Unknown) else UNKNOWN))
     finally:
-        run.node = node.manager
+        run.node, run.in_unseen_block = node.manager, was_unseen
         if manager.type_names:
             externals.special(run, manager, "__exit__")
         elif entered is not None and run.steps_left > 0:
@@ -108,8 +112,8 @@ def _run_block(run: Interpreter, node: nodes.With, entered: Value) -> bool:
         run.caught = outer
 
 
-def _run_inside_generator(run: Interpreter, node: nodes.With, manager: Manager) -> bool:
-    """The block runs where the generator yields, inside whatever that has entered."""
+def _run_inside_generator(run: Interpreter, node: nodes.With, manager: Manager) -> bool | None:
+    """The block runs where the generator yields, inside whatever that has entered. None if it was not run."""
     frame = run.frame
     outcomes: list[bool] = []
 
@@ -131,4 +135,4 @@ def _run_inside_generator(run: Interpreter, node: nodes.With, manager: Manager) 
         externals.unmodelled(run, "", [call])
     else:
         functions.call(run, call.function, Arguments(list(call.arguments), call.keywords), run_block)
-    return any(outcomes) if outcomes else _run_block(run, node, UNKNOWN)
+    return any(outcomes) if outcomes else None

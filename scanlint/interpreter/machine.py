@@ -85,6 +85,7 @@ class Interpreter:
         self.stack: list[tuple[nodes.Function, int]] = []
         self.steps_left = 0
         self.unseen_calls = 0
+        self.in_unseen_block = False
         self.exits_taken = 0
         self.decisions: dict[nodes.Node, bool] = {}
         self.last_returns: tuple[Site, ...] = ()

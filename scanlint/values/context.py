@@ -63,6 +63,10 @@ class Context(Protocol):
         """Grows whenever unmodelled code runs that might use a library in any way."""
 
     @property
+    def in_unseen_block(self) -> bool:
+        """Whether an unmodelled `with` is open. It may have entered any scope or graph."""
+
+    @property
     def classic_division(self) -> bool | None:
         """Whether `/` in the current file floors integers; None if the file could be either Python."""
 
