@@ -31,27 +31,27 @@ class History(NamedTuple):
     calls: dict[str, OldForm]
 
     def follow(self) -> None:
-        watch(self._see_removed, *(name for name in self.removed if name.rpartition(".")[0] not in self.removed))
+        watch(
+            self._see_removed, *(name for name in self.removed if name.rpartition(".")[0] not in self.removed)
+        )
         watch(self._see_added, *self.added)
         intercept(self._see_call, *self.calls)
 
     def _see_removed(self, context: Context, used: External) -> None:
-        name = used.written if used.written in self.removed else used.name
-        removal = self.removed.get(name)
-        if removal is not None:
-            members = {
-                member.removeprefix(f"{name}."): fate
-                for member, fate in self.removed.items()
-                if member.startswith(f"{name}.")
-            }
-            context.emit(RemovedNameUsed(name, self.new, removal, members))
-            date(context, self.old)
+        prefix = f"{used.name}."
+        members = {
+            name.removeprefix(prefix): fate for name, fate in self.removed.items() if name.startswith(prefix)
+        }
+        context.emit(RemovedNameUsed(used.name, self.new, self.removed[used.name], members))
+        date(context, self.old)
 
     def _see_added(self, context: Context, used: External) -> None:
         context.emit(NewNameUsed(used.written))
         date(context, self.new)
 
-    def _see_call(self, context: Context, function: External, arguments: Arguments, keywords: Keywords) -> None:
+    def _see_call(
+        self, context: Context, function: External, arguments: Arguments, keywords: Keywords
+    ) -> None:
         form = self.calls[function.name]
         # A removed name can be an alias of its successor, whose old form is not its own.
         if function.written in self.removed:
@@ -66,7 +66,10 @@ class History(NamedTuple):
             given = (dict(zip(dict(parameters), arguments, strict=False)) | keywords).get(keyword)
             translated = None if given is None or is_none(given) else translate(given)
             if translated is not None:
-                evidence, new_value = f"no longer understands this value of `{keyword}`", (keyword, translated)
+                evidence, new_value = (
+                    f"no longer understands this value of `{keyword}`",
+                    (keyword, translated),
+                )
         if evidence is not None:
             context.emit(OldCallMade(function.name, self.new, form.change, evidence, new_value))
             date(context, self.old)

@@ -32,7 +32,7 @@ TABLES: dict[str, dict[str, Outcome | str]] = {}
 
 
 def rows(module: str, names: str, outcome: Outcome) -> dict[str, Outcome | str]:
-    """Rows that differ only in name. `numpy_name:own_name` gives the equivalent another; `name:` gives none."""
+    """Rows that differ only in name. `name:other` renames the equivalent, and `name:` has none."""
     table: dict[str, Outcome | str] = {}
     for entry in names.split():
         name, renamed, own = entry.partition(":")
@@ -61,10 +61,14 @@ def _judge(context: Context, name: str, outcome: Outcome, arguments: abc.Sequenc
     if not tensors or versions == frozenset():
         return INSPECTED
     keywords = dict(outcome.keywords)
-    return follow(context, ValueDemanded(tensors[0], name, outcome.raises, outcome.equivalent, keywords, versions))
+    return follow(
+        context, ValueDemanded(tensors[0], name, outcome.raises, outcome.equivalent, keywords, versions)
+    )
 
 
-def _call(context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords) -> Value | None:
+def _call(
+    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
+) -> Value | None:
     tensors = _symbolic(item for argument in arguments for item in as_items(argument) or (argument,))
     if not tensors:
         return None

@@ -5,14 +5,15 @@ from __future__ import annotations
 from functools import partial
 
 from scanlint.events.misuse import IdentityCompared, ItemAssigned, ValueDemanded
-from scanlint.frameworks.misuse.results import follow, is_symbolic
+from scanlint.frameworks.misuse.results import Result, follow, is_symbolic
 from scanlint.tensors import Tensor
 from scanlint.values import UNKNOWN, Const, Context, Unknown, Value, as_items, as_number
 from scanlint.values.models import model
 
 
 def demand_value(demand: str, context: Context, self: Tensor, raises: str = "TypeError") -> Value:
-    return follow(context, ValueDemanded(self, demand, raises))
+    result = follow(context, ValueDemanded(self, demand, raises))
+    return UNKNOWN if demand in ("index", "iteration") else result
 
 
 def _holds_numbers(value: Value) -> bool:
@@ -23,7 +24,7 @@ def _holds_numbers(value: Value) -> bool:
 
 def _compare(negated: bool, context: Context, self: Tensor, other: Value) -> Value:
     with_numbers = _holds_numbers(other)
-    if isinstance(other, Unknown):
+    if isinstance(other, (Unknown, Result)):
         same = None
     elif isinstance(other, Tensor) and not with_numbers:
         same = True if other is self else None if self.opaque or other.opaque else False

@@ -6,7 +6,7 @@ from collections import abc
 from typing import TYPE_CHECKING
 
 from scanlint.tensors import Tensor
-from scanlint.values import UNKNOWN, Const, Context, External, Unknown, Value, as_items, as_str
+from scanlint.values import UNKNOWN, Const, Context, External, Value, as_items, as_str
 from scanlint.values.models import Keywords, intercept, model
 
 if TYPE_CHECKING:
@@ -15,10 +15,21 @@ if TYPE_CHECKING:
 RESULT = "scanlint.Result"
 OPERATORS = ("add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
 # Under other keywords, such as `trainable`, a framework may want a plain Python value.
-OPERAND_KEYWORDS = ("x", "y", "pred", "cond", "condition", "input_tensor", "tensor", "outputs", "cost", "mask")
+OPERAND_KEYWORDS = (
+    "x",
+    "y",
+    "pred",
+    "cond",
+    "condition",
+    "input_tensor",
+    "tensor",
+    "outputs",
+    "cost",
+    "mask",
+)
 
 
-class Result(Unknown):
+class Result(Value):
     __slots__ = ("causes", "truth")
 
     type_names = (RESULT,)
@@ -77,7 +88,9 @@ def _member(self: Result, name: Value) -> Value:
     return UNKNOWN
 
 
-def _note_operands(context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords) -> None:
+def _note_operands(
+    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
+) -> None:
     named = [keywords[name] for name in OPERAND_KEYWORDS if name in keywords] if keywords else ()
     for argument in (*arguments, *named):
         for value in as_items(argument) or (argument,):

@@ -51,7 +51,9 @@ ADDED = [
 
 CALLS = {
     "theano.sandbox.rng_mrg.MRG_RandomStreams": OldForm(
-        CallChange(parameters("seed use_cuda:"), exact=True, raises="TypeError", order=("seed",), at_once=False),
+        CallChange(
+            parameters("seed use_cuda:"), exact=True, raises="TypeError", order=("seed",), at_once=False
+        ),
         lambda arguments: "no longer takes `use_cuda`" if len(arguments) == 2 else None,
     ),
 }

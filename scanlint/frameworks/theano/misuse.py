@@ -12,18 +12,24 @@ from scanlint.values.models import model
 
 # Only the results of these operators refuse to be taken as true.
 GUARDED = frozenset(f"{METHOD}.__{name}__" for name in ("lt", "le", "gt", "ge"))
-PREDICATES = frozenset(("lt", "le", "gt", "ge", "eq", "neq", "any", "all", "isnan", "isinf", "isclose", "allclose"))
+PREDICATES = frozenset(
+    ("lt", "le", "gt", "ge", "eq", "neq", "any", "all", "isnan", "isinf", "isclose", "allclose")
+)
 CONNECTIVES = frozenset(("and", "or", "xor", "invert", "rand", "ror", "rxor"))
 
 SAME = "theano.tensor.{}"
 AXES = {"axis": "axis", "keepdims": "keepdims"}
 REFUSED = Outcome("TypeError", SAME)
 NOWHERE: frozenset[str] = frozenset()
-FORWARDED = "exp exp2 expm1 log log2 log10 log1p sqrt sin cos tan sinh cosh tanh arcsin arccos arctan floor ceil"
+FORWARDED = (
+    "exp exp2 expm1 log log2 log10 log1p sqrt sin cos tan sinh cosh tanh arcsin arccos arctan floor ceil"
+)
 
 TABLES["theano"] = {
     **{f"numpy.{name}": SAME.format(name) for name in FORWARDED.split()},
-    **rows("numpy", "sum mean max min amax:max amin:min prod std var any all", REFUSED._replace(keywords=AXES)),
+    **rows(
+        "numpy", "sum mean max min amax:max amin:min prod std var any all", REFUSED._replace(keywords=AXES)
+    ),
     **rows("numpy", "clip sign:sgn fabs:abs_ isnan isinf isfinite: round: around: rint:", REFUSED),
     **rows("numpy", "maximum minimum greater:gt less:lt", REFUSED._replace(operands="two")),
     **rows("numpy", "arange eye", REFUSED._replace(operands="two")),

@@ -28,7 +28,9 @@ def observe(install, library, samples):
     seen = []
     while len(seen) < len(samples):
         rest = json.dumps([asdict(sample) for sample in samples[len(seen) :]])
-        outcome = installed(install).run_text(f"{PROBE}\nmain({library!r}, {rest!r}, {MARK!r})\n", timeout=600)
+        outcome = installed(install).run_text(
+            f"{PROBE}\nmain({library!r}, {rest!r}, {MARK!r})\n", timeout=600
+        )
         lines = outcome.stdout.splitlines()
         seen += [json.loads(line.removeprefix(MARK)) for line in lines if line.startswith(MARK)]
         if len(seen) < len(samples):

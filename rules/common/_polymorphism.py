@@ -1,0 +1,95 @@
+"""Tells a test of a tensor's contents from a test for `None` or a plain number.
+
+`if mask:` and `if rate == 0:` are right for a tensor where the same name may also hold such a value.
+"""
+
+from __future__ import annotations
+
+from scanlint.api import Site, Tensor, nodes
+
+MAX_DEPTH = 4
+
+
+def _spelt_alike(site: Site, within: nodes.Node) -> list[Site]:
+    kind = type(site.node)
+    found = (site.at(node) for node in nodes.walk(within) if type(node) is kind)
+    return [other for other in found if other.text == site.text]
+
+
+def _scope(site: Site) -> nodes.Function | nodes.Module:
+    function = site.function
+    return function.node if function and isinstance(function.node, nodes.Function) else site.source.tree
+
+
+def parameter_of(site: Site) -> nodes.Parameter | None:
+    scope, name = _scope(site), site.node
+    if isinstance(scope, nodes.Function) and isinstance(name, nodes.Name):
+        return next((parameter for parameter in scope.parameters if parameter.name == name.id), None)
+    return None
+
+
+def is_loop_argument(site: Site, tensor: Tensor) -> bool:
+    """Whether the framework itself passed this tensor to the function."""
+    return site.caller is not None and tensor.site == site.caller and parameter_of(site) is not None
+
+
+def _only_assignment(site: Site) -> nodes.Node | None:
+    """The value of the one assignment that a name or attribute has in its scope or file."""
+    node = site.node
+    if not isinstance(node, (nodes.Name, nodes.Attribute)) or parameter_of(site):
+        return None
+    scope = _scope(site)
+    within = scope if isinstance(node, nodes.Name) and node.id in scope.scope.bound else site.source.tree
+    name = node.id if isinstance(node, nodes.Name) else node.name
+    values = [
+        statement.value
+        for statement in nodes.walk(within)
+        if isinstance(statement, nodes.Assign)
+        for target in statement.targets
+        for part in (target.items if isinstance(target, nodes.Display) else (target,))
+        if site.at(part).text.rpartition(".")[2] == name
+    ]
+    return values[0] if len(values) == 1 else None
+
+
+def is_always_symbolic(site: Site, tensor: Tensor, depth: int = MAX_DEPTH) -> bool:
+    """Whether this expression gives a tensor whoever calls its function."""
+    node = site.node
+    if tensor.site == site:
+        if not isinstance(node, (nodes.Binary, nodes.Unary)):
+            return True
+        parts = [site.at(part) for part in nodes.children(node)]
+        return depth > 0 and any(
+            is_always_symbolic(part, operand, depth - 1) for part in parts for operand in tensor.inputs
+        )
+    if is_loop_argument(site, tensor):
+        return True
+    value = _only_assignment(site) if depth > 0 else None
+    return value is not None and is_always_symbolic(site.at(value), tensor, depth - 1)
+
+
+def _is_tested(site: Site) -> bool:
+    for around in site.ancestors():
+        node = around.node
+        if isinstance(node, (nodes.If, nodes.While, nodes.Conditional)):
+            return node.test is site.node
+        if not isinstance(node, (nodes.Compare, nodes.Boolean, nodes.Unary)):
+            return False
+        site = around
+    return False
+
+
+def is_a_switch(site: Site) -> bool:
+    """Whether the value only ever chooses branches, and does not default to None."""
+    parameter = parameter_of(site)
+    default = None if parameter is None else parameter.default
+    if isinstance(default, nodes.Constant) and default.value is None:
+        return False
+    scope = _scope(site) if parameter is not None else site.source.tree
+    mentions = [other for other in _spelt_alike(site, scope) if not _is_assigned(other)]
+    return all(map(_is_tested, mentions))
+
+
+def _is_assigned(site: Site) -> bool:
+    statement = site.statement.node
+    return isinstance(statement, nodes.Assign) and site.node in statement.targets

@@ -1,0 +1,137 @@
+"""Edits that replace a removed name by its successor, wherever an attribute or an import spells it."""
+
+from __future__ import annotations
+
+from scanlint.api import (
+    Edit,
+    Fix,
+    Removal,
+    RemovedNameUsed,
+    Safety,
+    Site,
+    fresh_name,
+    indentation,
+    name_for,
+    nodes,
+    rename_attribute,
+    replace,
+)
+
+from ._porting_calls import port_arguments
+
+
+class Unportable(Exception):
+    """Some use has no mechanical replacement."""
+
+
+class Porting:
+    """Gathers one fix, which is as safe as its least safe part."""
+
+    def __init__(self, used: RemovedNameUsed) -> None:
+        self.used = used
+        self.edits: list[Edit] = []
+        self.exact = True
+
+    def fix(self) -> Fix | None:
+        site = self.used.site
+        try:
+            if isinstance(site.node, nodes.Attribute):
+                self._attribute(site)
+            elif isinstance(site.statement.node, nodes.Import):
+                self._import(site.statement, site.statement.node)
+        except Unportable:
+            return None
+        return Fix(Safety.SAFE if self.exact else Safety.UNSAFE, self.edits) if self.edits else None
+
+    def _successor(self, removal: Removal) -> str:
+        if removal.exact is None:
+            raise Unportable
+        self.exact &= removal.exact
+        return removal.successor
+
+    def _attribute(self, site: Site) -> None:
+        old, new = self.used.name.split("."), self._successor(self.used.removal).split(".")
+        shared = next(index for index, part in enumerate(old) if [part] != new[index : index + 1])
+        root: nodes.Node | None = site.node
+        for _ in old[shared:]:
+            root = root.value if isinstance(root, nodes.Attribute) else None
+        if root is not None and shared:
+            first = next(node for node in nodes.walk(site.node) if getattr(node, "value", None) is root)
+            start = first.end - len(old[shared])
+            self.edits.append(Edit(site.source, start, site.node.end, ".".join(new[shared:])))
+        else:
+            spelling = name_for(site, ".".join(new))
+            if spelling is None:
+                raise Unportable
+            self.edits += [*spelling.edits, *replace(site, spelling.text)]
+        self._use(site, self.used.removal, is_module=True)
+
+    def _use(self, site: Site, removal: Removal, is_module: bool) -> None:
+        """Port what is done with the name: the member that is read from it, or the arguments of its call."""
+        parent = site.parent
+        if parent and is_module and isinstance(parent.node, nodes.Attribute) and self.used.members:
+            if parent.node.name not in self.used.members:
+                raise Unportable
+            name = self._successor(self.used.members[parent.node.name]).rpartition(".")[2]
+            self.edits += rename_attribute(parent, name) if name != parent.node.name else []
+        elif parent and isinstance(parent.node, nodes.Call) and parent.node.function is site.node:
+            order = tuple(new for _, new in removal.parameters[: removal.in_place])
+            edits = port_arguments(parent, removal.parameters, order)
+            if edits is None:
+                raise Unportable
+            self.edits += edits
+        elif removal.parameters or (is_module and self.used.members):
+            self.exact = False  # It is passed on, to be used in ways that cannot be seen here.
+
+    def _import(self, site: Site, statement: nodes.Import) -> None:
+        """Rewrite the statement with one line for each module that its names now come from."""
+        if "#" in site.text:
+            raise Unportable
+        lines: dict[str | None, list[str]] = {}
+        for imported in statement.names:
+            module, clause = self._clause(site, statement.module, imported)
+            lines.setdefault(module, []).append(clause)
+        indent = indentation(site)
+        separator = "; " if indent is None else f"\n{indent}"
+        texts = (
+            f"{f'from {module} ' if module else ''}import {', '.join(names)}"
+            for module, names in lines.items()
+        )
+        self.edits += replace(site, separator.join(texts))
+
+    def _clause(self, site: Site, module: str | None, imported: nodes.Imported) -> tuple[str | None, str]:
+        full = f"{module}.{imported.name}" if module else imported.name
+        if full != self.used.name and not full.startswith(f"{self.used.name}."):
+            return module, site.at(imported).text
+        member = full[len(self.used.name) + 1 :]
+        if member and self.used.members and member not in self.used.members:
+            raise Unportable
+        removal = self.used.members.get(member, self.used.removal)
+        new = self._successor(removal) + (f".{member}" if member and not self.used.members else "")
+        if module is None and imported.alias is None:
+            return None, new  # Each use spells the whole name, and gets its own fix.
+        parent, _, name = new.rpartition(".") if module else ("", "", new)
+        local = imported.alias or imported.name
+        tree = site.source.tree
+        mentions = site.at(tree).mentions(local)
+        for mention in mentions:
+            self._use(mention, removal, is_module=not member)
+        # A name that nothing here reads is imported for other modules, which know it as it is.
+        if (
+            mentions
+            and not imported.alias
+            and fresh_name(site, name) == name
+            and not _is_shadowed(tree, local)
+        ):
+            self.edits += [edit for mention in mentions for edit in replace(mention, name)]
+            local = name
+        return parent or None, name if name == local else f"{name} as {local}"
+
+
+def _is_shadowed(tree: nodes.Module, name: str) -> bool:
+    scopes = [
+        node.scope
+        for node in nodes.walk(tree)
+        if isinstance(node, (nodes.Module, nodes.Function, nodes.Class))
+    ]
+    return sum(name in scope.bound for scope in scopes) > 1 or any(name in scope.rebound for scope in scopes)

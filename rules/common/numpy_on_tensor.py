@@ -1,0 +1,134 @@
+"""NumPy, `math` or a builtin applied to a symbolic tensor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    Finding,
+    Fix,
+    Safety,
+    ValueDemanded,
+    name_for,
+    nodes,
+    rename_keyword,
+    replace,
+    rule,
+)
+
+from ._wording import TITLES, customary, grouped, origin_notes
+
+# For each demand of Python's own: what is done, and the way out in Theano and in TensorFlow.
+PROTOCOLS = {
+    "len": ("`len` is taken of", "use `x.shape[0]`", "use `tf.shape(x)[0]`, or the static shape"),
+    "number": ("a Python number is made of", "use `T.cast`, or evaluate it", "use `tf.cast`, or evaluate it"),
+    "index": (
+        "a Python integer is needed, but this is",
+        "loop with `theano.scan`, and index a tensor made by `T.as_tensor_variable`",
+        "loop with `tf.while_loop`, index with `tf.gather`, or use a static size",
+    ),
+    "iteration": (
+        "Python iterates over",
+        "reduce with `T.sum` and the like, or loop with `theano.scan`",
+        "reduce with `tf.reduce_sum` and the like, or use `tf.unstack` or `tf.map_fn`",
+    ),
+}
+
+
+@rule(
+    "numpy-on-tensor",
+    symptoms=(
+        "Cannot convert a symbolic Tensor",
+        "got an unexpected keyword argument 'out'",
+        "object of type 'TensorVariable' has no len()",
+        "TensorType does not support iteration",
+        "object cannot be interpreted as an integer",
+        "iterating over `tf.Tensor` is not allowed",
+        "setting an array element with a sequence",
+    ),
+)
+def numpy_on_tensor(demanded: ValueDemanded) -> Iterator[Finding]:
+    """NumPy, `math` or a builtin is applied to a symbolic tensor, which has no contents yet.
+
+    Most such calls raise at once. Some treat the tensor as one object and go silently wrong: `np.dot` of two
+    Theano variables multiplies them elementwise. Functions that NumPy passes on to a Theano variable, such as
+    `np.exp`, work and are not reported.
+
+    Bad:
+        errors = T.vector("errors")
+        loss = np.mean(errors ** 2)
+
+    Good:
+        errors = T.vector("errors")
+        loss = T.mean(errors ** 2)
+    """
+    site, tensor = demanded.site, demanded.tensor
+    if demanded.demand in PROTOCOLS:
+        action, *advice = PROTOCOLS[demanded.demand]
+        help_text = advice[tensor.framework == "tensorflow"]
+    else:
+        action = f"`{customary(demanded.demand)}` is given"
+        instead = (
+            f"`{customary(demanded.equivalent)}`"
+            if demanded.equivalent
+            else f"{TITLES[tensor.framework]}'s own ops"
+        )
+        help_text = f"use {instead} to stay in the graph, or evaluate the tensor first"
+    yield Finding(
+        site,
+        f"{action} a symbolic {TITLES[tensor.framework]} tensor, which has no contents yet",
+        label="needs a concrete value",
+        notes=origin_notes(tensor, site),
+        effect=f"this raises {demanded.raises}"
+        if demanded.raises
+        else "nothing is raised: NumPy takes the tensor for one object, and the result is wrong",
+        raises=demanded.raises or "TypeError",
+        help=help_text,
+        fix=_fix(demanded),
+        versions=demanded.versions,
+    )
+
+
+def _fix(demanded: ValueDemanded) -> Fix | None:
+    site, call = demanded.site, demanded.site.node
+    if not isinstance(call, nodes.Call):
+        return None
+    stays = demanded.tensor.framework == "theano" and demanded.uses == {"graph"}
+    safety = Safety.SAFE if stays else Safety.UNSAFE
+    if demanded.demand == "len":
+        return _length(demanded, call, safety)
+    spelling = name_for(site, demanded.equivalent) if demanded.equivalent else None
+    if spelling is None or "condition" in demanded.uses or not _takes_same_arguments(demanded, call):
+        return None
+    edits = [*spelling.edits, *replace(site.at(call.function), spelling.text)]
+    for old, new in demanded.keywords.items():
+        edits += rename_keyword(site, old, new) if old != new else []
+    return Fix(safety, edits)
+
+
+def _takes_same_arguments(demanded: ValueDemanded, call: nodes.Call) -> bool:
+    if demanded.equivalent == "tensorflow.matmul" and demanded.tensor.rank in (0, 1):
+        return False
+    # After the axis, NumPy's reductions take a dtype or `out` where the frameworks take other things.
+    too_many = "axis" in demanded.keywords and len(call.arguments) > 2
+    lone_condition = demanded.demand == "numpy.where" and len(call.arguments) != 3
+    return (
+        not too_many and not lone_condition and all(each.name in demanded.keywords for each in call.keywords)
+    )
+
+
+def _length(demanded: ValueDemanded, call: nodes.Call, safety: Safety) -> Fix | None:
+    site = demanded.site
+    measured = site.argument(0)
+    if measured is None or site.at(call.function).text != "len" or "#" in site.text:
+        return None
+    if demanded.tensor.framework == "tensorflow":
+        spelling = name_for(site, "tensorflow.shape") if demanded.uses == {"graph"} else None
+        return spelling and Fix(
+            safety, [*spelling.edits, *replace(site, f"{spelling.text}({measured.text})[0]")]
+        )
+    if isinstance(measured.node, nodes.Attribute) and measured.node.name == "shape":
+        return Fix(Safety.SAFE, replace(site, f"{grouped(site.at(measured.node.value))}.ndim"))
+    if demanded.uses - {"graph"}:
+        return None
+    return Fix(safety, replace(site, f"{grouped(measured)}.shape[0]"))

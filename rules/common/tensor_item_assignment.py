@@ -1,0 +1,112 @@
+"""Assignment to a part of a symbolic tensor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import Edit, Finding, Fix, ItemAssigned, Safety, Site, Tensor, name_for, nodes, rule, wrap
+
+from ._operators import replace_operator
+from ._polymorphism import is_loop_argument, parameter_of
+from ._rebinding import can_rebind
+from ._wording import TITLES, grouped, origin_notes, quoted
+
+HELP = {
+    "theano": "make a changed copy with `T.set_subtensor`; change a shared variable by an update",
+    "tensorflow": "make a new tensor with `tf.where` or `tf.concat`; for a variable, run `v[i].assign(value)`",
+}
+
+
+@rule("tensor-item-assignment", symptoms=("object does not support item assignment",))
+def tensor_item_assignment(assigned: ItemAssigned) -> Iterator[Finding]:
+    """A part of a symbolic tensor is assigned to, but tensors cannot be changed in place.
+
+    Both frameworks raise TypeError for `x[i] = v` and `x[i] += v`, on shared variables and `tf.Variable` too.
+
+    Bad:
+        scores = 2 * T.vector("x")
+        scores[0] = 0
+
+    Good:
+        scores = 2 * T.vector("x")
+        scores = T.set_subtensor(scores[0], 0)
+    """
+    tensor, target = assigned.tensor, _target(assigned.site)
+    node = target.node
+    whole = target.at(node.value) if isinstance(node, nodes.Subscript) else target
+    yield Finding(
+        target,
+        f"a part of {quoted(whole, 'a tensor')} is assigned to, but a symbolic tensor cannot be changed",
+        label="assigned in place",
+        notes=origin_notes(tensor, target),
+        effect=f"{TITLES[tensor.framework]} raises TypeError",
+        raises="TypeError",
+        help=HELP[tensor.framework],
+        fix=_fix(target, whole, tensor) if tensor.framework == "theano" and whole != target else None,
+    )
+
+
+def _target(site: Site) -> Site:
+    return site.at(site.node.target) if isinstance(site.node, nodes.AugmentedAssign) else site
+
+
+def _fix(target: Site, whole: Site, tensor: Tensor) -> Fix | None:
+    statement = target.statement.node
+    # In `x[i][j] = v` the changed copy would be only the row.
+    if tensor.site == whole or not can_rebind(whole):
+        return None
+    if isinstance(statement, nodes.AugmentedAssign):
+        operator = statement.operator
+    elif isinstance(statement, nodes.Assign) and statement.targets == (target.node,):
+        operator = ""
+    else:
+        return None
+    spelling = name_for(target, f"theano.tensor.{'inc' if operator == '+' else 'set'}_subtensor")
+    if spelling is None:
+        return None
+    value = target.at(statement.value)
+    between = ", " if operator in ("", "+") else f", {target.text} {operator} "
+    needs_parentheses = isinstance(value.node, nodes.Display) and value.text[0] not in "([{"
+    needs_parentheses |= between != ", " and grouped(value) != value.text
+    edits = [
+        *spelling.edits,
+        Edit(target.source, statement.start, statement.start, f"{whole.text} = {spelling.text}("),
+        *replace_operator(target, target.node, between),
+        *(wrap(value, "(", ")")[:1] if needs_parentheses else ()),
+        Edit(target.source, statement.end, statement.end, "))" if needs_parentheses else ")"),
+    ]
+    return Fix(Safety.SAFE if _is_private(whole, tensor) else Safety.UNSAFE, edits)
+
+
+def _is_private(whole: Site, tensor: Tensor) -> bool:
+    """Whether the tensor is computed, has no other name, and is never made an input."""
+    if not isinstance(whole.node, nodes.Name):
+        return False
+    if not is_loop_argument(whole, tensor):
+        bindings = (tensor.binding, tensor.last_binding)
+        computed = bool(tensor.inputs) or tensor.op.endswith((".zeros", ".ones", ".alloc", ".eye", ".arange"))
+        named_here = all(
+            site and site.text == whole.text and site.function == whole.function for site in bindings
+        )
+        if not computed or not named_here or (parameter_of(whole) and tensor.binding != tensor.last_binding):
+            return False
+    scope = whole.function or whole.at(whole.source.tree)
+    return not any(_is_kept(mention, whole) for mention in scope.mentions(whole.node.id))
+
+
+def _is_kept(mention: Site, whole: Site) -> bool:
+    """Whether it is stored in a container before the assignment, or listed as an input anywhere."""
+    parent = mention.parent
+    if parent is None:
+        return False
+    node, earlier = parent.node, mention.node.start < whole.node.start
+    if isinstance(node, nodes.DictDisplay):
+        return earlier or mention.node in node.keys
+    if isinstance(node, nodes.Call):
+        return earlier and parent.at(node.function).text.endswith((".append", ".insert"))
+    if not isinstance(node, nodes.Display):
+        return False
+    call = next((site for site in parent.ancestors() if isinstance(site.node, nodes.Call)), None)
+    if call is None:
+        return earlier
+    return "function" in call.text.partition("(")[0] and call.argument(0, "inputs") == parent

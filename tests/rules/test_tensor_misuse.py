@@ -1,0 +1,137 @@
+"""The spellings and near misses of the rules on tensors used as Python values."""
+
+import pytest
+
+from tests.support.linting import findings, fixed, rules_reported
+
+THEANO = "x, y = T.vector(), T.vector()\nn = T.iscalar()\nh = 2 * x\n"
+TENSORFLOW = "x = tf.placeholder(tf.float32, [3])\nn = tf.placeholder(tf.int32, [])\nv = tf.Variable([1.0])\n"
+
+
+def program(code):
+    return (TENSORFLOW if "tf." in code else THEANO) + code + "\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("T.mean((x + 1) == (y))", "T.mean(T.eq((x + 1), (y)))"),
+        ("z = x * (y != 0)", "z = x * (T.neq(y, 0))"),
+        ("z = x * (1 - (0 == y))", "z = x * (1 - (T.eq(0, y)))"),
+        ("z = (x == y).mean()", "z = (T.eq(x, y)).mean()"),
+        ("z = x[y == 1]", "z = x[T.eq(y, 1).nonzero()]"),
+        ("same = x == y\nz = T.switch(same, x, 0)", "same = T.eq(x, y)\nz = T.switch(same, x, 0)"),
+        ("T.sum(x  # one\n      == y)", "T.sum(T.eq(x  # one\n      , y))"),
+        ("T.sum(x ==\n      y)", "T.sum(T.eq(x,\n      y))"),
+        (
+            "tf.while_loop(lambda i: i != 3, lambda i: i + 1, [n])",
+            "tf.while_loop(lambda i: tf.not_equal(i, 3), lambda i: i + 1, [n])",
+        ),
+        ("tf.where(condition=x == 0, x=x, y=x)", "tf.where(condition=tf.equal(x, 0), x=x, y=x)"),
+        ("h[0] = 1", "h = T.set_subtensor(h[0], 1)"),
+        ("h[1:] += (y + 1)  # shift", "h = T.inc_subtensor(h[1:], (y + 1))  # shift"),
+        ("h[0] *= n + 1", "h = T.set_subtensor(h[0], h[0] * (n + 1))"),
+        ("h[:2] = 1, 2", "h = T.set_subtensor(h[:2], (1, 2))"),
+        ("z = x / np.sum(x, axis=0)", "z = x / T.sum(x, axis=0)"),
+        ("theano.function([x], np.maximum(0, x))", "theano.function([x], T.maximum(0, x))"),
+        ("import math\nz = x * math.sqrt(n)", "import math\nz = x * T.sqrt(n)"),
+        ("z = T.zeros((len(x + y), 2))", "z = T.zeros(((x + y).shape[0], 2))"),
+        ("rank = len(x.shape)", "rank = x.ndim"),
+    ],
+)
+def test_safe_fix(before, after):
+    assert fixed(program(before)) == program(after)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("z = 0 < x < n + 1", "z = (0 < x) & (x < (n + 1))"),
+        ("z = x > 0 or y > 0", "z = (x > 0) | (y > 0)"),
+        ("z = max(n, 1)", "z = T.maximum(n, 1)"),
+        ("z = x if n > 0 and n < 3 else y", "z = T.switch((n > 0) & (n < 3), x, y)"),
+        ("z = 1.0 if tf.less(n, 0) else 0.5", "z = tf.where(tf.less(n, 0), 1.0, 0.5)"),
+        ("x[0] = 1", "x = T.set_subtensor(x[0], 1)"),
+        ("alias = h\nh[0] = 1", "alias = h\nh = T.set_subtensor(h[0], 1)"),
+        ("kept = [h]\nh[0] = 1", "kept = [h]\nh = T.set_subtensor(h[0], 1)"),
+        ("print(np.mean(x))", "print(T.mean(x))"),
+        ("tf.abs(np.sum(x, keepdims=True))", "tf.abs(tf.reduce_sum(x, keep_dims=True))"),
+        ("T.clip(h, 0, 1)\nz = h", "h = T.clip(h, 0, 1)\nz = h"),
+        ("s = tf.Session()\nv.assign([2.0])", "s = tf.Session()\ns.run(v.assign([2.0]))"),
+    ],
+)
+def test_unsafe_fix(before, after):
+    assert fixed(program(before)) == program(before)
+    assert fixed(program(before), unsafe=True) == program(after)
+
+
+@pytest.mark.parametrize(
+    ("rule", "code"),
+    [
+        ("tensor-as-bool", "if n > 0 and n < 3:\n    pass"),
+        ("tensor-as-bool", "done = T.eq(n, 0)\nwhile not done:\n    pass"),
+        ("tensor-as-bool", "if T.any(x):\n    pass"),
+        ("tensor-as-bool", "def f(a, noisy):\n    if noisy:\n        return a * 2\nf(x, theano.shared(0.0))"),
+        ("tensor-as-bool", "def f(mask=None):\n    if mask:\n        pass\nf(tf.ones([2]))"),
+        ("tensor-equality", "if x.shape[0] == y.shape[0]:\n    pass"),
+        ("tensor-equality", "if tf.shape(x)[0] != 3:\n    pass"),
+        ("tensor-equality", "def f(a, train):\n    if train == 1:\n        return a * 2\nf(x, n)"),
+        ("tensor-item-assignment", "m = T.matrix()\nm[0][1] = 2"),
+        ("tensor-item-assignment", "def f():\n    h[0] = 1\nf()"),
+        ("numpy-on-tensor", "for i in range(len(x)):\n    pass"),
+        ("numpy-on-tensor", "total = sum(T.matrix())"),
+        ("numpy-on-tensor", "z = [x, y][n]"),
+        ("numpy-on-tensor", "z = np.ones(3)[n]"),
+        ("numpy-on-tensor", "z = float(n)"),
+        ("numpy-on-tensor", "z = np.mean(x, dtype='float32')"),
+        ("numpy-on-tensor", "rows, columns = tf.shape(tf.ones([2, 2]))"),
+        ("discarded-result", "def f():\n    tf.assign_add(v, [1.0])"),
+        ("discarded-result", "def f():\n    T.set_subtensor(h[0], 1)\n    return h"),
+    ],
+)
+def test_reported_without_a_fix(rule, code):
+    found = findings(program(code))
+    assert {(each.rule, each.fix) for each in found} == {(rule, None)}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def f(a, mask):\n    if mask:\n        return a * mask\nf(x, T.neq(x, 0))",
+        "def f(a, steps):\n    if steps:\n        return a[:steps]\nf(x, n)",
+        "def f(a, bias=None):\n    if bias:\n        return a + bias\nf(x, tf.Variable(1.0))",
+        "def f(a, rate):\n    if rate == 0:\n        return a\n    return a * rate\nf(x, T.scalar())",
+        "def f(a, rate):\n    keep = 1 - rate\n    return a if keep == 1 else a * keep\nf(x, T.scalar())",
+        "def f(a, keep=1.0):\n    return tf.nn.dropout(a, keep) if keep != 1.0 else a\nf(x, tf.ones([]))",
+        "z = [p for p in (x, y) if p != y and x in [y]]",
+        "z = x == None or x == 'auto'",
+        "tf.Variable(1.0, trainable=v != x)",
+        "z = np.sum([x, y]) + np.exp(x) + np.dot(n, x)",
+        "z = np.array([x, y])",
+        "z = [x[i] for i in range(x.ndim)] + list(x.shape)",
+        "def f(a):\n    rows, columns = T.as_tensor_variable(a).shape",
+        "try:\n    z = len(x)\nexcept TypeError:\n    z = x.shape[0]",
+        "def f(a):\n    return a.reshape((-1,))\nf(x)",
+        "x.reshape((-1,))",
+        "tf.enable_eager_execution()\nw = tf.Variable(1)\nw.assign(2)\nif tf.ones([]) > 0:\n    np.sum(w)",
+    ],
+)
+def test_silent(code):
+    assert rules_reported(program(code)) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "failing", "working"),
+    [
+        ("np.argmax(x)", "theano==1.0", "theano==0.8"),
+        ("np.abs(tf.ones([2]))", "tensorflow==1.15", "tensorflow==0.12"),
+    ],
+)
+def test_a_fault_of_one_release_needs_that_target(code, failing, working):
+    assert rules_reported(program(code), failing) == ["numpy-on-tensor"]
+    assert rules_reported(program(code), working) == rules_reported(program(code)) == []
+
+
+def test_an_assertion_that_checks_nothing_is_a_warning():
+    (finding,) = findings(program("assert T.eq(n, 1)"))
+    assert finding.severity.value == "warning"
