@@ -35,7 +35,7 @@ def settle(
         if unsettled.intersection(group):
             problems.update(dict.fromkeys(group, f"its fixes did not settle in {PASSES} passes"))
             continue
-        changes = [Change(project.source(p), fixer.project.source(p), tuple(fixer.fixed[p])) for p in group]
+        changes = [Change(fixer.originals[p], fixer.project.source(p), tuple(fixer.fixed[p])) for p in group]
         groups.append([change for change in changes if change.before.data != change.after.data])
     remaining = [each._replace(fix=None) if each in fixer.dropped else each for each in fixer.findings]
     return groups, remaining, problems
@@ -54,6 +54,7 @@ class _Fixer:
         self.passes = 0
         # Those of `findings` whose repair was tried and failed.
         self.dropped: set[Diagnostic] = set()
+        self.originals: dict[str, Source] = {}
         self.fixed: dict[str, list[Diagnostic]] = defaultdict(list)
         # For each changed file, the files that share a repair with it, itself included.
         self.groups: dict[str, set[str]] = {}
@@ -98,6 +99,7 @@ class _Fixer:
         sources, shifts = {}, {}
         for path, replacements in batch.edits.items():
             source = self.project.source(path)
+            self.originals.setdefault(path, source)
             if any(source.span(span.start, span.end) != span for span, _ in replacements):
                 raise SourceError("the finding is of another text")
             edits = splices(source, replacements)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+
+from scanlint.source.patterns import Patterns
+
+__all__ = ["Excluded", "Patterns", "ancestors", "discover"]
 
 SUFFIXES = (".py", ".pyw", ".ipynb")
 SKIPPED_FOLDERS = frozenset(
@@ -19,28 +22,6 @@ _OLD_ENVIRONMENT_MARKS = {"bin": "activate_this.py", "Scripts": "activate_this.p
 
 # Takes an absolute path, and whether it is a folder.
 Excluded = Callable[[str, bool], bool]
-
-
-class Patterns:
-    """Patterns in the syntax of `.gitignore`, relative to a folder. An instance is an `Excluded`."""
-
-    def __init__(self, folder: str, lines: Iterable[str]) -> None:
-        from pathspec import GitIgnoreSpec
-
-        self._prefix = os.path.join(os.path.abspath(folder), "")
-        usable = []
-        for line in lines:
-            # Git passes over a malformed pattern too.
-            with suppress(ValueError):
-                usable += GitIgnoreSpec.from_lines([line]).patterns
-        self._spec = GitIgnoreSpec(usable)
-
-    def verdict(self, path: str, is_folder: bool) -> bool | None:
-        """True if ignored, False if taken back by a `!` pattern, and None if no pattern speaks."""
-        return self._spec.check_file(path.removeprefix(self._prefix) + "/" * is_folder).include
-
-    def __call__(self, path: str, is_folder: bool) -> bool:
-        return bool(self.verdict(path, is_folder))
 
 
 def discover(paths: Iterable[str], excluded: Excluded = lambda path, is_folder: False) -> list[str]:
@@ -64,7 +45,7 @@ def discover(paths: Iterable[str], excluded: Excluded = lambda path, is_folder: 
 
 
 def _walk(top: str, excluded: Excluded) -> Iterator[tuple[str, bool]]:
-    pending = [(top, [rules for rules in _inherited(top) if not rules(top, True)])]
+    pending = [(top, _inherited(top))]
     while pending:
         folder, ignores = pending.pop()
         try:
@@ -129,10 +110,9 @@ def _inherited(top: str) -> list[Patterns]:
 def _read(folder: str, name: str) -> list[Patterns]:
     try:
         with open(os.path.join(folder, name), encoding="utf-8-sig", errors="surrogateescape") as file:
-            lines = [line for line in file.read().split("\n") if line.strip() and not line.startswith("#")]
+            return [Patterns(folder, file.read().split("\n"))]
     except OSError:
         return []
-    return [Patterns(folder, lines)] if lines else []
 
 
 def ancestors(folder: str) -> Iterator[str]:

@@ -119,6 +119,8 @@ class Source:
                     return lower(self.python_text)
             except SourceError as error:
                 self.error = error
+            except MemoryError:
+                self.error = SourceError("there is not enough memory to parse this file")
         raise self.error.with_traceback(None)
 
     @property
@@ -127,7 +129,7 @@ class Source:
 
     def check(self) -> None:
         """Raise `SourceError` if the syntax is wrong. Much cheaper than `tree`, for a file that is right."""
-        from scanlint.source.parse import is_plainly_valid
+        from scanlint.source.skeleton import is_plainly_valid
 
         if self.error or not (self.is_parsed or is_plainly_valid(self.python_text)):
             _ = self.tree

@@ -71,7 +71,9 @@ def logical_lines(code: str) -> list[Line]:
                 raise limits.refuse("an `if` has more branches", limits.BRANCHES, start)
         else:
             branches[-1] = 0
-        if len(content) > limits.SHORT_LINE:
+        if len(content) > limits.SHORT_LINE and len(content) - content.count(" ") > limits.SHORT_LINE:
             limits.check_line(content, start)
         lines.append((start, len(columns) - 1, end))
+    if len(lines) > limits.LINES:
+        raise limits.refuse("the file has more lines of code", limits.LINES)
     return lines

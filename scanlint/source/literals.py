@@ -19,7 +19,7 @@ _BODIES = {
     )
     for quote in quotes
 }
-_ESCAPE = r"(?s)\\(?:([0-7]{1,3})|(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|N\{([^}]*)\}|.)"
+_ESCAPE = r"(?s)\\(?:([0-7]{1,3})|(xH{2}|uH{4}|U00(?:0H|10)H{4})|N\{([^}]*)\}|.)".replace("H", "[0-9a-fA-F]")
 _ESCAPED = {"\n": "", **dict(zip("\\'\"abfnrtv", "\\'\"\a\b\f\n\r\t\v", strict=True))}
 _TEMPLATE_MARK = r"""\\N\{[-\w ]*\}|\\\r\n|\\[^{}]|[{}'"\r\n]"""
 _FIELD_MARK = r"""#[^\r\n]*|[=!<>]=|[][(){}:!=]|'(?:'')?|"(?:"")?"""
@@ -157,8 +157,10 @@ def _unescape(match: re.Match[str], is_bytes: bool) -> str:
     return _ESCAPED.get(match[0][1:], match[0])
 
 
-def integer_value(digits: str) -> int | None:
-    """None for a number too long to be worth converting."""
-    if len(digits) > 600:
+def number_value(literal: str) -> int | float | None:
+    """None for an imaginary number, or one too long to be worth converting."""
+    if literal[-1] in "jJ" or len(literal) > 600:
         return None
-    return int(digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
+    if literal.isdigit():
+        return int(literal, 8 if literal[0] == "0" else 10)
+    return int(literal, 0) if literal[1] in "xXoObB" or literal.replace("_", "").isdigit() else float(literal)

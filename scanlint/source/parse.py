@@ -1,71 +1,77 @@
-"""Hands LibCST the bare skeleton of a text, and says what is wrong when it refuses."""
+"""Has LibCST parse a text: its blocks as one module, and each new shape of simple line once."""
 
 from __future__ import annotations
 
-import re
-import warnings
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+import libcst as cst
 
 from scanlint.source.errors import SourceError
-from scanlint.source.lines import join_lines, logical_lines
-from scanlint.source.literals import blank
-from scanlint.source.python2 import Masked
+from scanlint.source.shapes import opens_block, shapes
+from scanlint.source.skeleton import Skeleton
 
-if TYPE_CHECKING:
-    import libcst as cst
+Statements = Sequence[cst.BaseSmallStatement]
 
-_STRINGS = re.compile(r'" *"(?:[ \t\f]*" *")*')
+# LibCST takes several hundred bytes for each character, so both of these bound memory.
+_CHARACTERS_AT_ONCE = 20_000
+_REMEMBERED_SHAPES = 3_000
+_REMEMBERED_LENGTH = 80
+
+_remembered: dict[str, Statements] = {}
 
 
-class Skeleton:
-    """A text masked to Python 3 with every offset kept, and cut into logical lines."""
+class Parsed:
+    """In `module`, each run of simple lines is one `pass` line. `next_run` gives what they stand for."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.masked = Masked(join_lines(blank(text)))
-        self.lines = logical_lines(self.masked.code)
+    def __init__(self, skeleton: Skeleton) -> None:
+        self._skeleton = skeleton
+        outline: list[str] = []
+        simple: list[str] = []
+        run_lengths: list[int] = []
+        run_depth = None
+        lines = skeleton.lines
+        for (_, depth, _), shape in zip(lines, shapes(skeleton.masked.code, lines), strict=True):
+            if opens_block(shape):
+                outline += " " * depth, shape, "\n"
+                run_depth = None
+                continue
+            if depth != run_depth:
+                outline += " " * depth, "pass\n"
+                run_lengths.append(0)
+                run_depth = depth
+            run_lengths[-1] += 1
+            simple.append(shape)
+        self.module = self._parse("".join(outline))
+        self._run_lengths = iter(run_lengths)
+        self._lines = self._parse_lines(simple)
 
-    def layout(self) -> str:
-        """One line to a logical line, indented by one space to a block."""
-        code = self.masked.code
-        return "".join([f"{' ' * depth}{code[start:end]}\n" for start, depth, end in self.lines])
+    def next_run(self) -> Iterator[cst.BaseSmallStatement]:
+        for _ in range(next(self._run_lengths)):
+            yield from next(self._lines)
 
-    def parse(self) -> cst.Module:
-        import libcst as cst
-
+    def _parse(self, text: str) -> cst.Module:
         try:
-            return cst.parse_module(_STRINGS.sub('""', self.layout()).replace("\0", "?"))
+            return cst.parse_module(text)
         except (cst.ParserSyntaxError, cst.CSTValidationError) as error:
-            raise self.complaint() or SourceError("invalid syntax") from error
+            raise self._skeleton.complaint() or SourceError("invalid syntax") from error
 
-    def complaint(self) -> SourceError | None:
-        """What Python's own parser says of the skeleton: its words and positions are better than LibCST's."""
-        error = refusal(self.layout())
-        if error is None or not self.lines:
-            return None
-        start, depth, end = self.lines[min(error.lineno or 1, len(self.lines)) - 1]
-        message = re.sub(r" (?:on|\(detected at) line \d+\)?", "", error.msg)
-        return SourceError(message, min(end, start + max(0, (error.offset or 1) - 1 - depth)))
-
-
-def is_plainly_valid(text: str) -> bool:
-    """A quick yes, without LibCST. A no proves nothing: the syntax may be newer than this Python's."""
-    try:
-        return refusal(text) is None or refusal(Skeleton(text).layout()) is None
-    except SourceError:
-        return False
-
-
-def refusal(text: str) -> SyntaxError | None:
-    """Ask the built-in parser. Nothing is run, and its tree is not used."""
-    import ast
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            ast.parse(text)
-        except SyntaxError as error:
-            return error
-        except (ValueError, RecursionError, MemoryError):
-            return SyntaxError("invalid syntax")
-    return None
+    def _parse_lines(self, simple: list[str]) -> Iterator[Statements]:
+        done = 0
+        while done < len(simple):
+            if len(_remembered) > _REMEMBERED_SHAPES:
+                _remembered.clear()
+            new: dict[str, None] = {}
+            end, size = done, 0
+            while end < len(simple) and size < _CHARACTERS_AT_ONCE:
+                shape = simple[end]
+                if shape not in _remembered and shape not in new:
+                    new[shape] = None
+                    size += len(shape)
+                end += 1
+            body = self._parse("\n".join(new)).body if new else ()
+            fresh = {shape: cast(Statements, line.body) for shape, line in zip(new, body, strict=True)}
+            statements = [fresh.get(shape) or _remembered[shape] for shape in simple[done:end]]
+            _remembered.update(pair for pair in fresh.items() if len(pair[0]) <= _REMEMBERED_LENGTH)
+            yield from statements
+            done = end

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -47,8 +47,11 @@ def kind_of(path: str) -> str:
 
 
 class Project:
-    def __init__(self, sources: Mapping[str, Source] | None = None) -> None:
+    def __init__(
+        self, sources: Mapping[str, Source] | None = None, read: Callable[[str], Source] = Source.read
+    ) -> None:
         """`sources` stand in for the files at their absolute paths."""
+        self._read = read
         self._sources = dict(sources or {})
         self._kinds = dict.fromkeys(self._sources, "file")
         self._folders: dict[str, tuple[list[str], dict[str, str]]] = {}
@@ -62,9 +65,8 @@ class Project:
 
     def overridden(self, sources: Mapping[str, Source]) -> Project:
         """Another project, which shares the trees of all files but these."""
-        return Project(
-            {**{path: known for path, known in self._sources.items() if self._kind(path)}, **sources}
-        )
+        kept = {path: known for path, known in self._sources.items() if self._kind(path)}
+        return Project({**kept, **sources}, self._read)
 
     def release(self, path: str) -> None:
         """Forget a file to save memory. It is read again if it is needed again."""
@@ -85,27 +87,34 @@ class Project:
         source = self._sources.get(path)
         if source is None:
             path = os.path.abspath(path)
-            source = self._sources[path] = self._sources.get(path) or Source.read(path)
+            source = self._sources[path] = self._sources.get(path) or self._read(path)
         self._record.read.add(path)
         return source
 
     def find(self, importer: Source, name: str, level: int = 0) -> Location | None:
         """Where one top-level name leads. With a level, the name "" is the package itself."""
-        folder = os.path.dirname(importer.path)
-        if level:
-            for _ in range(level - 1):
-                folder = os.path.dirname(folder)
-            return self._within(folder, name) if name else self._package(folder)
         namespace = None
-        for place in self._search_path(folder):
-            found = self._within(place, name)
-            if found is None or found.source is importer:
-                continue
+        for place, found in self._matches(importer, name, level):
+            if level:
+                return found
             if found.source is None:
                 namespace = namespace or found
             elif not self._is_package(place) or self._sees_sibling(importer, name):
                 return found
         return None if name in STANDARD_MODULES else namespace
+
+    def candidates(self, importer: Source, name: str, level: int = 0) -> list[Location]:
+        """All that `find` might give, without parsing the importer."""
+        return [found for _, found in self._matches(importer, name, level)]
+
+    def _matches(self, importer: Source, name: str, level: int) -> Iterator[tuple[str, Location]]:
+        folder = os.path.dirname(importer.path)
+        for _ in range(level - 1):
+            folder = os.path.dirname(folder)
+        for place in [folder] if level else self._search_path(folder):
+            found = self._within(place, name) if name else self._package(place)
+            if found is not None and (level or found.source is not importer):
+                yield place, found
 
     def child(self, package: Location, name: str) -> Location | None:
         return None if package.folder is None else self._within(package.folder, name)

@@ -9,14 +9,15 @@ from collections.abc import Iterator
 _OPERAND = r"""(?=[ \t\f]*(?:[-+~`"[{]|\.\d|(?!(?:if|else|for|in|is|and|or|as|not\s+in)\b)\w))"""
 _PRINT = re.compile(rf"print\b(?:[ \t\f]*>>(?!=)|{_OPERAND})")
 _EXEC = re.compile(rf"exec\b{_OPERAND}")
-_RAISE = re.compile(r"raise\b(?=[^\n;]*,)")
-_EXCEPT = re.compile(r"except\b(?=[^\n:]*,)")
+_RAISE = re.compile(r"raise\b")
+_EXCEPT = re.compile(r"except\b")
 _NUMBER = re.compile(r"0(?<![\w.]0)(?<![\d.][eE][-+]0)0*[1-7][0-7]*(?![\d.eEjJ_])")
-_LONG = re.compile(r"[lL](?<=[\da-fA-F].)\b")
+_LONG = re.compile(r"[0-9](?<![\w.]\d)(?:[xXoObB][\da-fA-F]+|\d*)[lL]\b")
 _DEF = re.compile(r"def[ \t\f]+\w+[ \t\f]*\((?=[^\n(]*\()")
 _LAMBDA = re.compile(r"lambda\b(?=[^\n:(]*\()")
-_FOR = re.compile(r"for\b(?<![\w\n]for)(?=[^\n]*\])")
+_FOR = re.compile(r"for\b(?<!\wfor)")
 _TOKEN = re.compile(r"[][(){},:;`\n]|\b(?:for|in|if|lambda)\b")
+_STATEMENT_END = re.compile(r"[ \t\f]*(?![^\n;])")
 _SPACE = re.compile(r"[ \t\f]*")
 # Keywords of Python 3 where they can only be names.
 _NAMES = (
@@ -36,11 +37,17 @@ class Masked:
         self.statements: dict[int, str] = {}
         # The end of an expression that is masked as one name, to be parsed by itself.
         self.fragments: dict[int, int] = {}
+        # The fragments that are in backticks.
+        self.backticks: set[int] = set()
         # For each `except E, target`, the range of the blanked target.
         self.targets: dict[int, tuple[int, int]] = {}
+        self._has_print_function = re.search(r"__future__\s+import[^\n;]*\bprint_function\b", code)
         self._edits: list[tuple[int, str]] = []
         for step in (self._statements, self._backticks, self._parameters, self._comprehensions, self._tokens):
             step()
+            self._apply()
+        if self.is_python2 and not self._has_print_function:
+            self._bracketed_prints()
             self._apply()
 
     def _apply(self) -> None:
@@ -93,16 +100,23 @@ class Masked:
             depth += token in "([{"
         yield "\n", len(self.code)
 
+    def _has_comma(self, start: int) -> bool:
+        return next((token for token, _ in self._outermost(start) if token in ",:"), "") == ","
+
+    def _statement(self, keyword: re.Match[str]) -> None:
+        self.statements[keyword.start()] = "".join(keyword[0].split())
+        self._mask(keyword.start(), "_,".ljust(len(keyword[0])))
+
     def _statements(self) -> None:
-        has_function = re.search(r"from\s+__future__\s+import[^\n;]*\bprint_function\b", self.code)
-        for pattern in (_EXEC, _RAISE) if has_function else (_EXEC, _RAISE, _PRINT):
+        for pattern in (_EXEC, _RAISE) if self._has_print_function else (_EXEC, _RAISE, _PRINT):
             for match in pattern.finditer(self.code):
                 if self._before(match.start()) not in "\n;:":
                     continue
-                if pattern is not _RAISE or any(token == "," for token, _ in self._outermost(match.end())):
-                    self.statements[match.start()] = "".join(match[0].split())
-                    self._mask(match.start(), "_,".ljust(len(match[0])))
-        for match in self._words(_EXCEPT):
+                if pattern is not _RAISE or self._has_comma(match.end()):
+                    self._statement(match)
+        for match in _EXCEPT.finditer(self.code):
+            if self._before(match.start()) != "\n":
+                continue
             commas: list[int] = []
             for token, offset in self._outermost(match.end()):
                 if token == ",":
@@ -113,10 +127,21 @@ class Masked:
                         self._mask(commas[0], " " * (offset - commas[0]))
                     break
 
+    def _bracketed_prints(self) -> None:
+        """`print (a + b) * c` parses as Python 3, but means something else."""
+        for match in re.finditer(r"print(?=[ \t\f]*\()", self.code):
+            if self._before(match.start()) in "\n;":
+                closers = (offset for token, offset in self._outermost(match.end()) if token in ")]}\n;")
+                if not _STATEMENT_END.match(self.code, next(closers) + 1):
+                    self._statement(match)
+
     def _backticks(self) -> None:
         opened: list[int] = []
         closed = -1
-        for match in re.finditer("`", self.code):
+        for match in re.finditer("[`\n]", self.code) if "`" in self.code else ():
+            if match[0] == "\n":
+                opened.clear()
+                continue
             offset = match.start()
             before = self._before(offset)
             if before == "`":
@@ -128,6 +153,7 @@ class Masked:
                 continue
             closed, start = offset, opened.pop()
             if not opened:
+                self.backticks.add(start)
                 self._fragment(start, offset + 1)
 
     def _parameters(self) -> None:
@@ -170,12 +196,9 @@ class Masked:
         for match in _NUMBER.finditer(code):
             self._mask(match.start(), "1")
         for match in _LONG.finditer(code):
-            if re.search(
-                r"(?<![\w.])(?:\d+|0[xXoObB][\da-fA-F]+)$", code[max(0, match.start() - 700) : match.start()]
-            ):
-                self._mask(match.start(), " ")
-        # These are names in early Python 3 too, or may be the constants: they prove nothing.
-        names = (*_NAMES, r"True\b", r"False\b", r"None\b(?<=\.None)")
+            self._mask(match.end() - 1, " ")
+        # These are names in early Python 3 too, so they prove nothing.
+        names: tuple[str, ...] = _NAMES
         if "await" in code and not re.search(r"async\s+def\b", code):
             names += (_AWAIT_AS_NAME,)
         self._edits += ((match.start(), "_") for name in names for match in self._words(name))

@@ -7,14 +7,12 @@ from typing import Literal
 
 from scanlint.source import nodes
 from scanlint.source.lower.statements import Statements
-from scanlint.source.parse import Skeleton
 from scanlint.source.scopes import ScopeFacts
 
 
 def lower(text: str) -> nodes.Module:
-    skeleton = Skeleton(text)
-    lowering = Statements(skeleton, ScopeFacts())
-    body = lowering.block(skeleton.parse().body)
+    lowering = Statements(text, ScopeFacts())
+    body = lowering.block(lowering.parsed.module.body)
     futures = frozenset(
         imported.name
         for statement in body

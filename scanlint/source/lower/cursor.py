@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from scanlint.source.parse import Skeleton
+import re
+
+from scanlint.source.errors import SourceError
+from scanlint.source.parse import Parsed
 from scanlint.source.scopes import ScopeFacts
+from scanlint.source.shapes import ATOM, NAME
+from scanlint.source.skeleton import Skeleton
 
 
 class Cursor:
-    """Every word, bracket and operator must be taken, in order. Commas, colons and `=` may be passed over."""
+    """Every word, bracket and operator must be taken in order. Commas, colons and `=` may be passed over."""
 
-    def __init__(self, skeleton: Skeleton, scope: ScopeFacts, depth: int = 0) -> None:
-        self.text = skeleton.text
+    def __init__(self, text: str, scope: ScopeFacts, depth: int = 0) -> None:
+        skeleton = Skeleton(text)
+        self.parsed = Parsed(skeleton)
+        self.text = text
         self.masked = skeleton.masked
         self.code = skeleton.masked.code
         self.scope = scope
@@ -33,6 +40,28 @@ class Cursor:
         self.offset = self.code.index(token, self.offset) + 1
         return self.offset
 
-    def word(self, masked: str) -> str:
-        """Take a name, and give it as it was written."""
-        return self.text[self.take(masked) : self.offset]
+    def next_atom(self) -> re.Match[str]:
+        found = ATOM.search(self.code, self.offset)
+        assert found is not None
+        self.offset = found.end()
+        return found
+
+    def spelling(self, atom: re.Match[str]) -> str:
+        """A name or dotted name as it was written."""
+        name = self.text[atom.start() : atom.end()]
+        if atom.lastindex != NAME:
+            raise SourceError("a name is needed here", atom.start())
+        if not name.isascii():
+            for offset, character in enumerate(name, atom.start()):
+                if character != "." and not f"_{character}".isidentifier():
+                    raise SourceError(f"invalid character U+{ord(character):04X}", offset)
+        return name
+
+    def dotted(self) -> str:
+        return self.spelling(self.next_atom())
+
+    def word(self) -> str:
+        name = self.dotted()
+        if "." in name:
+            raise SourceError("a name without dots is needed here", self.offset - len(name))
+        return name

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import libcst as cst
 
-from scanlint.source import limits, literals, nodes
+from scanlint.source import limits, nodes
 from scanlint.source.errors import SourceError
-from scanlint.source.lower.cursor import Cursor
-from scanlint.source.parse import Skeleton
+from scanlint.source.lower.atoms import Atoms
 from scanlint.source.scopes import MUTATORS, ScopeFacts
 
-CONSTANTS = {"None": None, "True": True, "False": False}
 OPERATORS: dict[str, Any] = {
     "Add": "+",
     "Subtract": "-",
@@ -53,10 +50,9 @@ _DISPLAYS: dict[type, tuple[Any, str, str]] = {
     cst.SetComp: ("set", "{", "}"),
     cst.DictComp: ("dict", "{", "}"),
 }
-_NEXT_STRING = re.compile(r'[ \t\f]*"')
 
 
-class Expressions(Cursor):
+class Expressions(Atoms):
     def expression(self, node: cst.BaseExpression) -> nodes.Node:
         lower = _LOWERINGS.get(type(node))
         if lower is None:
@@ -86,7 +82,7 @@ class Expressions(Cursor):
 
     def bind(self, target: nodes.Node) -> nodes.Node:
         scope = self.scope
-        if isinstance(target, nodes.Constant):
+        if isinstance(target, nodes.Constant) and isinstance(target.value, bool):
             self.demands.add(2)
             target = nodes.Name(target.start, target.end, str(target.value))
         if isinstance(target, nodes.Name):
@@ -95,20 +91,20 @@ class Expressions(Cursor):
             target.items = tuple([self.bind(item) for item in target.items])
         elif isinstance(target, nodes.Starred):
             target.value = self.bind(target.value)
+        elif not isinstance(target, (nodes.Attribute, nodes.Subscript)):
+            raise SourceError("this cannot be assigned to", target.start)
         else:
             scope.change(target)
             scope.read.update([part.id for part in nodes.walk(target) if isinstance(part, nodes.Name)])
         return target
 
     def fragment(self, start: int, end: int) -> nodes.Node:
-        """Parse and lower an expression that the skeleton holds only a placeholder for."""
         if self.depth > limits.LITERAL_DEPTH:
             raise limits.refuse("backticks or Python 2 forms nest deeper", limits.LITERAL_DEPTH, start)
         try:
-            skeleton = Skeleton(f"({self.text[start:end]}\n)")
-            inner = Expressions(skeleton, self.scope, self.depth + 1)
-            match skeleton.parse().body:
-                case [cst.SimpleStatementLine(body=[cst.Expr(value=value)])] if self.text[start:end].strip():
+            inner = Expressions(f"({self.text[start:end]}\n)", self.scope, self.depth + 1)
+            match [*inner.parsed.next_run()]:
+                case [cst.Expr(value=value)] if self.text[start:end].strip():
                     lowered = inner.expression(value)
                 case _:
                     raise SourceError("an expression is missing here")
@@ -119,83 +115,13 @@ class Expressions(Cursor):
             part.start, part.end = max(start, part.start + start - 1), min(end, part.end + start - 1)
         return lowered
 
-    def _name(self, node: cst.Name) -> nodes.Node:
-        start = self.code.index(node.value, self.offset)
-        end = self.offset = start + len(node.value)
-        if start - 1 in self.masked.fragments:
-            return self._masked_expression(start - 1)
-        name = self.text[start:end]
-        if name in CONSTANTS:
-            return nodes.Constant(start, end, CONSTANTS[name])
-        self.scope.read.add(name)
-        return nodes.Name(start, end, name)
-
-    def _masked_expression(self, start: int) -> nodes.Node:
-        end = self.offset = self.masked.fragments[start]
-        if self.text[start] == "`" and self.text[end - 1] == "`":
-            return nodes.Opaque(start, end, (self.fragment(start + 1, end - 1),))
-        return self.fragment(start, end)
-
-    def _integer(self, node: cst.Integer) -> nodes.Node:
-        start, end = self.take(node.value), self.offset
-        value = literals.integer_value(self.text[start:end])
-        if self.text[end : end + 1] in ("l", "L"):
-            end = self.offset = end + 1
-        return nodes.Opaque(start, end, ()) if value is None else nodes.Constant(start, end, value)
-
-    def _float(self, node: cst.Float) -> nodes.Node:
-        return nodes.Constant(self.take(node.value), self.offset, float(node.value))
-
-    def _imaginary(self, node: cst.Imaginary) -> nodes.Node:
-        return nodes.Opaque(self.take(node.value), self.offset, ())
-
     def _ellipsis(self, node: cst.Ellipsis) -> nodes.Node:
         return nodes.Ellipsis(self.take("..."), self.offset)
 
-    def _strings(self, node: cst.SimpleString) -> nodes.Node:
-        """The skeleton has one empty string for a whole run of them."""
-        first = self.take('"')
-        parts: list[nodes.Node] = []
-        texts: list[str] = []
-        start, formatted = first, False
-        while True:
-            end = self.offset = self.code.index('"', start + 1) + 1
-            prefix, quote = literals.opening(self.text[start:end])
-            body = start + len(prefix) + len(quote)
-            if "f" in prefix or "t" in prefix:
-                formatted = True
-                parts += self._template(body, prefix, quote)
-            else:
-                texts.append(literals.string_value(self.text[body : end - len(quote)], prefix))
-                parts.append(nodes.Constant(start, end, texts[-1]))
-            if prefix in ("ur", "rb"):
-                self.demands.add(2 if prefix == "ur" else 3)
-            following = _NEXT_STRING.match(self.code, end)
-            if following is None:
-                break
-            start = following.end() - 1
-        if formatted:
-            return (nodes.Opaque if "t" in prefix else nodes.Formatted)(first, end, tuple(parts))
-        return nodes.Constant(first, end, "".join(texts))
-
-    def _template(self, body: int, prefix: str, quote: str) -> list[nodes.Node]:
-        self.demands.add(3)
-        found: list[literals.Field | literals.Piece] = []
-        literals.template(self.text, body, quote, found)
-        parts: list[nodes.Node] = []
-        for part in found:
-            if isinstance(part, literals.Field):
-                value = self.fragment(part.start, part.end)
-                parts.append(value if part.plain else nodes.Opaque(value.start, value.end, (value,)))
-            elif part.start < part.end:
-                written = self.text[part.start : part.end].replace("{{", "{").replace("}}", "}")
-                parts.append(nodes.Constant(part.start, part.end, literals.string_value(written, prefix)))
-        return parts
-
     def _attribute(self, node: cst.Attribute) -> nodes.Node:
         value = self.expression(node.value)
-        name = self.word(node.attr.value)
-        return nodes.Attribute(self.first, self.offset, value, name)
+        self.close(".")
+        return self.attributes(self.first, value, self.dotted())
 
     def _call(self, node: cst.Call) -> nodes.Node:
         function = self.expression(node.func)
@@ -214,7 +140,7 @@ class Expressions(Cursor):
         keywords: list[nodes.Keyword] = []
         for argument in written:
             if argument.keyword is not None:
-                name = self.word(argument.keyword.value)
+                name = self.word()
                 start = self.offset - len(name)
                 value = self.expression(argument.value)
                 keywords.append(nodes.Keyword(start, self.offset, name, value))
@@ -227,6 +153,8 @@ class Expressions(Cursor):
                     arguments.append(nodes.Starred(start, self.offset, value))
                 else:
                     keywords.append(nodes.Keyword(start, self.offset, None, value))
+        if len(keywords) > 1:
+            _refuse_repeats(keywords, "keyword")
         return tuple(arguments), tuple(keywords)
 
     def _subscript(self, node: cst.Subscript) -> nodes.Node:
@@ -426,6 +354,7 @@ class Expressions(Cursor):
             found.append(self._parameter(node.star_kwarg, "double_star", inner))
         if node.kwonly_params or node.posonly_params:
             self.demands.add(3)
+        _refuse_repeats(found, "parameter")
         return tuple(found)
 
     def _parameter(
@@ -434,12 +363,15 @@ class Expressions(Cursor):
         kind: Literal["positional", "star", "keyword", "double_star"],
         inner: ScopeFacts,
     ) -> nodes.Parameter:
-        name = self.word(node.name.value)
-        start, pattern = self.offset - len(name), None
-        if start - 1 in self.masked.fragments:
+        atom = self.next_atom()
+        start, pattern = atom.start(), None
+        if start - 1 not in self.masked.fragments:
+            self.offset = start
+            name = self.word()
+        else:
             start -= 1
             outer, self.scope = self.scope, inner
-            pattern = self.bind(self._masked_expression(start))
+            pattern = self.bind(self.masked_expression(start))
             self.scope = outer
             name = f".{len(inner.assigned)}"
         end = self.offset
@@ -453,12 +385,18 @@ class Expressions(Cursor):
             self.expression(node.annotation)
 
 
+def _refuse_repeats(named: Sequence[nodes.Keyword | nodes.Parameter], what: str) -> None:
+    """Python refuses these after parsing, and a careless fix could bring one."""
+    seen: set[str] = set()
+    for each in named:
+        if each.name in seen:
+            raise SourceError(f"the {what} `{each.name}` is repeated", each.start)
+        if each.name:
+            seen.add(each.name)
+
+
 _LOWERINGS: dict[type, Callable[[Expressions, Any], nodes.Node]] = {
-    cst.Name: Expressions._name,
-    cst.Integer: Expressions._integer,
-    cst.SimpleString: Expressions._strings,
-    cst.Float: Expressions._float,
-    cst.Imaginary: Expressions._imaginary,
+    cst.Name: Expressions.atom,
     cst.Ellipsis: Expressions._ellipsis,
     cst.Attribute: Expressions._attribute,
     cst.Call: Expressions._call,

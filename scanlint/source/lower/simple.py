@@ -8,7 +8,6 @@ from typing import Any
 import libcst as cst
 
 from scanlint.source import nodes
-from scanlint.source.errors import SourceError
 from scanlint.source.lower.expressions import Expressions
 
 _TOKEN = re.compile(r"[^\s;:]")
@@ -107,8 +106,8 @@ class SimpleStatements(Expressions):
         is_global = isinstance(node, cst.Global)
         start = self.take("global" if is_global else "nonlocal")
         names: list[nodes.Name] = []
-        for item in node.names:
-            name = self.word(item.name.value)
+        for _ in node.names:
+            name = self.word()
             names.append(nodes.Name(self.offset - len(name), self.offset, name))
             (self.scope.declared_global if is_global else self.scope.declared_nonlocal).add(name)
         if not is_global:
@@ -133,19 +132,19 @@ class SimpleStatements(Expressions):
         return nodes.Import(start, self.offset, module, len(node.relative), names)
 
     def _dotted(self, node: cst.BaseExpression) -> str:
+        """LibCST sees the dots only where there are spaces around them."""
         if isinstance(node, cst.Attribute):
-            return f"{self._dotted(node.value)}.{self.word(node.attr.value)}"
-        if not isinstance(node, cst.Name):
-            raise SourceError("a name is missing here", self.offset)
-        self.first = self.take(node.value)
-        return self.text[self.first : self.offset]
+            return f"{self._dotted(node.value)}.{self.dotted()}"
+        name = self.dotted()
+        self.first = self.offset - len(name)
+        return name
 
     def _imported(self, node: cst.ImportAlias) -> nodes.Imported:
         name = self._dotted(node.name)
         start, alias = self.first, None
         if node.asname is not None:
             self.take("as")
-            alias = self._dotted(node.asname.name)
+            alias = self.word()
         self.scope.imported.add(alias or name.partition(".")[0])
         return nodes.Imported(start, self.offset, name, alias)
 
@@ -162,7 +161,7 @@ class SimpleStatements(Expressions):
             return
         self.demands.add(3)
         for parameter in node.params:
-            self.take(parameter.param.name.value)
+            self.word()
             if isinstance(parameter.param, cst.TypeVar):
                 self.optional(parameter.param.bound)
             self.optional(parameter.default)

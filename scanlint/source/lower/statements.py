@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import libcst as cst
@@ -12,9 +13,9 @@ from scanlint.source import nodes
 from scanlint.source.errors import SourceError
 from scanlint.source.lower.simple import SimpleStatements
 from scanlint.source.scopes import ScopeFacts
+from scanlint.source.shapes import pattern_end
 
-_PATTERN_MARK = r"[][(){}:]|\bif\b"
-_CAPTURE = r"(?<![\w.])(?!(?:_|as|None|_rue|_alse)\b)[^\W\d]\w*\b(?!\s*[.(=])"
+_CAPTURE = r"(?<![\w.])(?!(?:_|as|None|True|False)\b)[^\W\d]\w*\b(?!\s*[.(=])"
 
 
 class Statements(SimpleStatements):
@@ -22,7 +23,7 @@ class Statements(SimpleStatements):
         """A string that stands alone is left out, as docstrings are."""
         found: list[nodes.Node] = []
         for line in written:
-            for node in line.body if isinstance(line, cst.SimpleStatementLine) else (line,):
+            for node in self.parsed.next_run() if isinstance(line, cst.SimpleStatementLine) else (line,):
                 lower = _LOWERINGS.get(type(node))
                 if lower is None:
                     raise SourceError("scanlint does not know this syntax", self.upcoming())
@@ -115,7 +116,7 @@ class Statements(SimpleStatements):
         return body
 
     def _defined_name(self, node: cst.FunctionDef | cst.ClassDef) -> str:
-        name = self.word(node.name.value)
+        name = self.word()
         self.scope.bind(name)
         self.type_parameters(node.type_parameters)
         return name
@@ -156,7 +157,7 @@ class Statements(SimpleStatements):
         start = self.take("match")
         subject = self.expression(node.subject)
         cases = [self._case(case) for case in node.cases]
-        for case, following in zip(cases, cases[1:], strict=False):
+        for case, following in pairwise(cases):
             case.otherwise = (following,)
         for case in cases:
             case.end = self.offset
@@ -167,18 +168,16 @@ class Statements(SimpleStatements):
 
     def _case(self, node: cst.MatchCase) -> nodes.If:
         start = self.take("case")
-        pattern, depth = self.offset, 0
-        for mark in re.compile(_PATTERN_MARK).finditer(self.code, pattern):
-            depth += (mark[0] in "([{") - (mark[0] in ")]}")
-            if not depth and mark[0] in (":", "if"):
-                self.offset = mark.end()
-                break
+        pattern = self.offset
+        self.offset = pattern_end(self.code, pattern)
         captures = [
             _assign_unknown(self.bind(nodes.Name(found.start(), found.end(), found[0])))
             for found in re.compile(_CAPTURE).finditer(self.code, pattern, self.offset)
-            if found[0] != "if"
         ]
-        guard = () if node.guard is None else (self.expression(node.guard),)
+        guard: nodes.Block = ()
+        if node.guard is not None:
+            self.take("if")
+            guard = (self.expression(node.guard),)
         test = nodes.Opaque(pattern, self.offset, guard)
         return nodes.If(start, start, test, (*captures, *self.block(node.body.body)), ())
 

@@ -1,0 +1,97 @@
+"""Notebooks are read cell by cell, without what only IPython understands."""
+
+import json
+from random import Random
+
+import pytest
+
+from scanlint.source import nodes
+from scanlint.source.file import Source, SourceError
+from tests.source.samples import notebook, spoil
+
+
+def read(*cells, version=4):
+    return Source.from_bytes(notebook(*cells, version=version), "a.ipynb")
+
+
+def names(source):
+    found = [node for node in nodes.walk(source.tree) if isinstance(node, nodes.Name) and node.id.isascii()]
+    return " ".join(node.id for node in sorted(found, key=lambda node: node.start))
+
+
+@pytest.mark.parametrize("version", [3, 4])
+def test_span_names_the_cell_and_counts_lines_within_it(version):
+    source = read("a = 1\nb = 2", None, "", "%pylab\nc = a", version=version)
+    last = source.tree.body[-1].value
+    assert source.span(last.start, last.end)[3:] == (2, 5, 2, 6, 4)
+    assert (source.line(1, 4), source.line(2, 1)) == ("%pylab", "b = 2")
+
+
+@pytest.mark.parametrize(
+    ("cell", "seen"),
+    [
+        ("%matplotlib inline\n!echo it's (\nx", "x"),
+        ("!pip install \\\n  theano\nx", "x"),
+        ("if x:\n    !ls\nelse:\n    %cd ..", "x"),
+        ("x = !ls\ny, z = %sx ls", "x y z"),
+        ("np.dot?\n??np.dot\nx  # why?", "x"),
+        ("%time x = f(\n  y)", "x f y"),
+        ("%%time\nx", "x"),
+        ("%%bash\nfor f in *; do echo '; done", ""),
+        ("pip install theano", ""),
+        ("time = x", "time x"),
+        ("x = ('%d'\n     % y)\nz = x \\\n  != y", "x y z x y"),
+        ("  x = 1\n  if x:\n      y", "x x y"),
+    ],
+)
+def test_magics_are_passed_over(cell, seen):
+    assert names(read(cell, "after")) == f"{seen} after".strip()
+
+
+def test_magic_in_a_string_is_text():
+    assert read("s = '''\n%a\n!b'''").tree.body[0].value.value == "\n%a\n!b"
+
+
+def test_other_language_has_no_code():
+    data = notebook("x <- c(1, 2").replace(b'"python"', b'"R"')
+    assert Source.from_bytes(data, "a.ipynb").tree.body == ()
+
+
+def test_syntax_error_names_the_cell():
+    source = read("a", "b\nif c\n  d")
+    with pytest.raises(SourceError) as caught:
+        source.check()
+    span = source.error_span(caught.value)
+    assert (span.cell, span.line) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "not valid JSON"),
+        (b"[" * 100_000, "not valid JSON"),
+        (b'{"a": "\xe9"}', "not UTF-8"),
+        (b"[]", "`nbformat` is missing"),
+        (b'{"nbformat": 2}', "format 2"),
+        (b'{"nbformat": 4, "cells": [1]}', "`cells.0` is missing or malformed"),
+        (b'{"nbformat": 4, "cells": [{"cell_type": "code", "source": [1]}]}', "cell 1 is not text"),
+    ],
+    ids=range(7),
+)
+def test_damaged_notebook_names_the_cause(data, words):
+    with pytest.raises(SourceError, match=words):
+        Source.from_bytes(data, "a.ipynb").check()
+
+
+def test_spoilt_notebook_is_read_or_refused():
+    cell = "%time x = f(1)\nif a:\n    y = !ls (\nz = ('a'\n% b)\n"
+    random, parsed = Random(2), 0
+    for _ in range(300):
+        spoilt = spoil(json.dumps(json.loads(notebook(cell))), random)
+        for source in (read(spoil(cell, random)), Source.from_text(spoilt, "a.ipynb")):
+            assert len(source.python_text) == len(source.text)
+            try:
+                parsed += bool(source.tree.body)
+            except SourceError as error:
+                assert source.error_span(error).line >= 1
+    assert parsed > 30
