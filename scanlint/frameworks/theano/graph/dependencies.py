@@ -42,7 +42,8 @@ def substituted(
 ) -> Reach:
     """What the roots need when the graph is cut at the inputs, and each key gives way to its replacement."""
     cuts = _Either(inputs, replacements)
-    sure, unsure = list(roots), list[Tensor]()
+    sure = list(roots)
+    unsure: list[Tensor] = []
     waiting = dict(replacements)
     while True:
         needed = reach([*sure, perhaps(unsure)] if unsure else sure, cuts)
