@@ -1,0 +1,18 @@
+- id: scanlint
+  name: scanlint
+  description: Find mistakes in Theano and TensorFlow 1.x scripts and notebooks.
+  entry: scanlint
+  language: python
+  types_or: [python, jupyter]
+  # scanlint has its own workers, and must see the files together to report each fault once.
+  require_serial: true
+  minimum_pre_commit_version: "2.9.2"
+
+- id: scanlint-fix
+  name: scanlint --fix
+  description: Apply scanlint's safe fixes, and report what is left.
+  entry: scanlint --fix --exit-non-zero-on-fix
+  language: python
+  types_or: [python, jupyter]
+  require_serial: true
+  minimum_pre_commit_version: "2.9.2"

@@ -1,0 +1,170 @@
+"""One run from the command line: find the files, lint or fix them, report, and choose the exit code."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, TextIO
+
+from scanlint.cli.progress import ProgressBar
+from scanlint.cli.streams import has_color, tell, width_of, write
+from scanlint.report import Report, render
+from scanlint.report.statistics import statistics
+from scanlint.report.summary import summary
+from scanlint.report.text import counted, inert, shown_path
+from scanlint.runner import Linted, Runner
+from scanlint.runner.baseline import write_baseline
+from scanlint.settings import Configuration, SettingsError
+from scanlint.source.discovery import SUFFIXES, discover
+from scanlint.source.file import Source
+
+if TYPE_CHECKING:
+    from scanlint.fixes import Outcome
+
+STDIN = "-"
+
+
+class Run:
+    def __init__(
+        self,
+        named: Sequence[str],
+        flags: Mapping[str, object],
+        config: str | None,
+        stdin_filename: str | None,
+        new_baseline: str | None,
+    ) -> None:
+        piped = _piped_name(named, stdin_filename)
+        named = [piped] if piped else named or ["."]
+        self._configuration = Configuration(flags, named, config)
+        self._options = self._configuration.run.values
+        self._new_baseline = new_baseline and os.path.abspath(new_baseline)
+        self._progress = ProgressBar()
+        self._runner = Runner(self._configuration, self._progress, use_baseline=not new_baseline)
+        self._project = self._runner.new_project()
+        self._stdin = None
+        if piped:
+            self._stdin = Source.from_bytes(sys.stdin.buffer.read(), piped)
+            self._project.override(self._stdin)
+            self._paths = [] if self._configuration.excluded(self._stdin.path, False) else [self._stdin.path]
+        else:
+            self._paths = discover(named, self._configuration.excluded)
+        for destination in filter(None, (self._options.get("output-file"), self._new_baseline)):
+            if destination.endswith(SUFFIXES) or destination in self._paths:
+                raise SettingsError(f"{destination}: will not write a report over a source file")
+        self._runner.validate(self._paths)
+
+    def shapes(self) -> int:
+        from scanlint.cli.shapes import shapes
+
+        color = "output-file" not in self._options and has_color(sys.stdout)
+        listings = shapes(self._paths, self._project, self._configuration, color)
+        self._deliver("".join(listings), sys.stdout)
+        return int(len(listings) < len(self._paths))
+
+    def lint(self) -> int:
+        previewing = bool(self._options.get("diff"))
+        fixing = bool(self._options.get("fix")) and not previewing
+        changed = False
+        with closing(self._progress):
+            linted = self._runner.lint(self._paths, self._project)
+            outcome = self._fix(linted, fixing) if fixing or previewing else None
+            if outcome and fixing and outcome.changes:
+                changed = True
+                self._project = self._project.overridden({each.path: each.after for each in outcome.changes})
+                linted = self._runner.lint(self._paths, self._project)
+        if outcome and fixing:
+            # These lack the fixes that were tried and found wanting.
+            linted = linted._replace(findings=outcome.remaining)
+        if self._new_baseline:
+            linted = self._accept(linted, self._new_baseline)
+        if outcome and previewing:
+            self._deliver(
+                _patch(outcome, "output-file" not in self._options and sys.stdout.isatty()), sys.stdout
+            )
+        elif fixing and self._stdin:
+            write(sys.stdout, self._project.source(self._stdin.path).data)
+            self._report(linted, sys.stderr)
+        else:
+            self._report(linted, sys.stdout)
+        if self._options.get("statistics"):
+            tell(statistics(linted))
+        if outcome:
+            tell(_fixing_summary(outcome, "Fixed" if fixing else "Would fix"))
+        tell(summary(linted))
+        return int(bool(linted.findings) or (changed and bool(self._options.get("exit-non-zero-on-fix"))))
+
+    def _fix(self, linted: Linted, for_good: bool) -> Outcome:
+        from scanlint.fixes import fix_paths
+
+        return fix_paths(
+            self._paths,
+            lambda paths, project: self._runner.lint(paths, project).findings,
+            unsafe=bool(self._options.get("unsafe-fixes")),
+            write=for_good and self._stdin is None,
+            project=self._project,
+            diagnostics=linted.findings,
+        )
+
+    def _accept(self, linted: Linted, baseline: str) -> Linted:
+        """Record the findings. scanlint's own faults are not the project's to accept."""
+        accepted = [finding for finding in linted.findings if finding.rule != "internal-error"]
+        write_baseline(baseline, accepted, self._paths, self._project)
+        name = shown_path(baseline)
+        tell([f"Recorded {counted(len(accepted), 'finding')} in {name}."])
+        if self._options.get("baseline") != baseline:
+            tell([f'To use it, pass --baseline or put `baseline = "{name}"` in scanlint.toml.'])
+        left = [finding for finding in linted.findings if finding.rule == "internal-error"]
+        return linted._replace(findings=left, baselined=len(accepted))
+
+    def _report(self, linted: Linted, stream: TextIO) -> None:
+        report = Report(linted.findings, self._project, lambda: self._runner.catalogue.rules)
+        if "output-file" not in self._options:
+            report = report._replace(width=width_of(stream), color=has_color(stream))
+        self._deliver(render(self._options.get("format", "terminal"), report), stream)
+
+    def _deliver(self, content: str | bytes, stream: TextIO) -> None:
+        path = self._options.get("output-file")
+        if path is None:
+            write(stream, content)
+            return
+        try:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "w", encoding="utf-8") as file:
+                write(file, content)
+        except OSError as error:
+            raise SettingsError(
+                f"{path}: cannot be written: {(error.strerror or str(error)).lower()}"
+            ) from error
+
+
+def _piped_name(named: Sequence[str], stdin_filename: str | None) -> str | None:
+    """The name that standard input goes by, if that is what to lint."""
+    if STDIN not in named and stdin_filename is None:
+        for path in named:
+            if not os.path.lexists(path):
+                raise SettingsError(f"{path}: there is no such file or folder")
+        return None
+    if set(named) - {STDIN}:
+        raise SettingsError("standard input cannot be linted together with other paths")
+    return stdin_filename or "<stdin>"
+
+
+def _patch(outcome: Outcome, is_shown: bool) -> str | bytes:
+    """Byte for byte, as `git apply` needs it, unless it goes to a terminal."""
+    from scanlint.fixes import unified_diff
+
+    patch = b"".join(map(unified_diff, outcome.changes))
+    if not is_shown:
+        return patch
+    return "".join(inert(line.decode(errors="replace").expandtabs()) + "\n" for line in patch.splitlines())
+
+
+def _fixing_summary(outcome: Outcome, verb: str) -> list[str]:
+    lines = [f"Did not fix {shown_path(path)}: {why}." for path, why in sorted(outcome.problems.items())]
+    if outcome.changes:
+        lines.append(
+            f"{verb} {counted(outcome.fixed, 'finding')} in {counted(len(outcome.changes), 'file')}."
+        )
+    return lines

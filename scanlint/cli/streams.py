@@ -1,0 +1,39 @@
+"""Standard output and standard error: what they can show, and writing to them."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from scanlint.report.text import inert
+
+
+def has_color(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (stream.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def width_of(stream: TextIO) -> int | None:
+    if not stream.isatty():
+        return None
+    from shutil import get_terminal_size
+
+    return get_terminal_size().columns
+
+
+def write(stream: TextIO, content: str | bytes) -> None:
+    """Characters that the stream's encoding lacks are escaped."""
+    data = content if isinstance(content, bytes) else content.encode(stream.encoding, "backslashreplace")
+    stream.flush()
+    rest = memoryview(data)
+    # An unbuffered stream may take only a part.
+    while rest:
+        rest = rest[stream.buffer.write(rest) :]
+    stream.flush()
+
+
+def tell(lines: Iterable[str]) -> None:
+    write(sys.stderr, "".join(inert(line) + "\n" for line in lines))

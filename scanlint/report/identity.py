@@ -1,0 +1,31 @@
+"""What makes a finding the same one after its file is edited."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+
+from scanlint.diagnostics import Diagnostic
+from scanlint.report.text import relative
+from scanlint.source.project import Project
+
+_LONGEST = 200
+
+
+def code_of(finding: Diagnostic, project: Project) -> str:
+    """Its first line, without indentation and trailing comment."""
+    span = finding.span
+    line = project.source(span.path).line(span.line, span.cell)
+    code = " ".join(line.split())[:_LONGEST]
+    return re.sub(r""" ?#[^'"]*$""", "", code) or code
+
+
+def fingerprints(findings: Sequence[Diagnostic], project: Project) -> Iterator[str]:
+    """Unique within the run, and the same when lines move."""
+    seen: Counter[tuple[str, str, str]] = Counter()
+    for finding in findings:
+        identity = relative(finding.span.path), finding.rule, code_of(finding, project)
+        seen[identity] += 1
+        yield sha256(ascii((identity, seen[identity])).encode()).hexdigest()[:32]

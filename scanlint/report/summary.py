@@ -1,0 +1,32 @@
+"""The lines that end a run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from scanlint.diagnostics import Safety, Severity
+from scanlint.report.text import counted
+from scanlint.runner import Linted
+
+
+def summary(linted: Linted) -> Iterator[str]:
+    if not linted.results:
+        yield "No Python files or notebooks to check."
+        return
+    severities = Counter(finding.severity for finding in linted.findings)
+    found = " and ".join(counted(severities[each], each.value) for each in Severity if severities[each])
+    accepted = f" ({linted.baselined:,} in the baseline)" if linted.baselined else ""
+    yield f"Checked {counted(len(linted.results), 'file')}: {found or 'no findings'}{accepted}."
+    fixes = Counter(finding.fix.safety for finding in linted.findings if finding.fix)
+    safe, unsafe = fixes[Safety.SAFE], fixes[Safety.UNSAFE]
+    if safe:
+        yield f"{safe:,} can be fixed with --fix{f', and {unsafe:,} more with --unsafe-fixes' * bool(unsafe)}."
+    elif unsafe:
+        yield f"{unsafe:,} can be fixed with --fix --unsafe-fixes."
+    if cut_short := sum(result.cut_short for result in linted.results):
+        yield f"Analysis was cut short in {counted(cut_short, 'entry point')}; --statistics names the files."
+    breaking = Counter(release for result in linted.results for release in result.breaks_on)
+    if breaking:
+        release, files = max(breaking.items(), key=lambda item: item[::-1])
+        yield f"hint: {counted(files, 'file')} would fail on {release}; --target {release} shows where."

@@ -1,0 +1,92 @@
+"""Linting a set of files under their settings, suppressions and baseline."""
+
+from __future__ import annotations
+
+import functools
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scanlint.diagnostics import Diagnostic, FileResult
+from scanlint.merge import merge
+from scanlint.runner.baseline import entry_of, read_baseline
+from scanlint.runner.cache import Cache
+from scanlint.runner.catalogue import Catalogue, load_catalogue
+from scanlint.runner.records import Progress, Records
+from scanlint.runner.unused import Silencer
+from scanlint.settings import Configuration
+from scanlint.settings.errors import SettingsError, unknown
+from scanlint.source.project import Project
+
+
+class Linted(NamedTuple):
+    findings: list[Diagnostic]
+    results: list[FileResult]
+    # How many more findings there were, which a baseline accepts.
+    baselined: int
+
+
+class Runner:
+    def __init__(
+        self,
+        configuration: Configuration,
+        progress: Progress = lambda done, total: None,
+        use_baseline: bool = True,
+    ) -> None:
+        self._configuration = configuration
+        self._cache = Cache() if configuration.run.values.get("no-cache") else Cache.of_user()
+        self._records = Records(configuration, self._cache, progress)
+        self._use_baseline = use_baseline
+        self._read_baseline = functools.cache(read_baseline)
+
+    @functools.cached_property
+    def catalogue(self) -> Catalogue:
+        return load_catalogue(self._cache)
+
+    def new_project(self) -> Project:
+        return self._records.new_project()
+
+    def validate(self, paths: Sequence[str]) -> None:
+        """Raise `SettingsError` now for whatever in the settings of these files would later."""
+        for settings in dict.fromkeys((self._configuration.run, *map(self._configuration.of, paths))):
+            if self._use_baseline and "baseline" in settings.values:
+                self._read_baseline(settings.values["baseline"])
+        for rule, place in self._configuration.named_rules():
+            if rule not in self.catalogue.rules:
+                problem = unknown("rule", rule, self.catalogue.rules, "--list-rules shows them all")
+                raise SettingsError("; ".join((f"{place}: {problem}", *self.catalogue.failures)))
+
+    def lint(self, paths: Sequence[str], project: Project) -> Linted:
+        records = self._records.of(paths, project)
+        results = [record.result for record in records]
+        silencer = Silencer(records, self._configuration)
+        findings = [finding for finding in _once_per_plugin(merge(results)) if not silencer.silences(finding)]
+        findings += silencer.unused(lambda: self.catalogue.rules)
+        settings_of = self._configuration.of
+        findings = [
+            each for each in findings if settings_of(each.span.path).reports(each.rule, each.span.path)
+        ]
+        findings.sort(key=lambda finding: finding.span)
+        new = self._not_in_baseline(findings, project) if self._use_baseline else findings
+        return Linted(new, results, len(findings) - len(new))
+
+    def _not_in_baseline(self, findings: Sequence[Diagnostic], project: Project) -> list[Diagnostic]:
+        seen: Counter[object] = Counter()
+        new = []
+        for finding in findings:
+            if path := self._configuration.of(finding.span.path).values.get("baseline"):
+                entry = entry_of(finding, project, path)
+                seen[path, entry] += 1
+                if seen[path, entry] <= self._read_baseline(path)[entry]:
+                    continue
+            new.append(finding)
+        return new
+
+
+def _once_per_plugin(findings: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """A plugin that fails to load does so for every file. Saying it at the first is enough."""
+    kept: dict[object, Diagnostic] = {}
+    for index, finding in enumerate(findings):
+        is_general = finding.rule == "internal-error" and finding.message.startswith("plugin ")
+        kept.setdefault(finding.message if is_general else index, finding)
+    return list(kept.values())

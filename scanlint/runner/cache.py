@@ -1,0 +1,88 @@
+"""JSON texts kept between runs. Whatever goes wrong with them only costs time."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import sha256
+
+from scanlint.runner.atomic import write_whole
+
+# Also in `scanlint.analysis.rules`, which a run that finds everything cached must not import.
+_ENTRY_POINT_GROUP = "scanlint.rules"
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:32]
+
+
+class Cache:
+    """A slot holds one text, which is given back only for the same key and the same code.
+
+    Without a folder it keeps nothing.
+    """
+
+    def __init__(self, folder: str | None = None, version: str = "") -> None:
+        self.folder = folder
+        self._version = version
+
+    @classmethod
+    def of_user(cls) -> Cache:
+        from platformdirs import user_cache_dir
+
+        folder = os.environ.get("SCANLINT_CACHE_DIR") or user_cache_dir("scanlint", appauthor=False)
+        return cls(os.path.abspath(folder), code_version())
+
+    def get(self, slot: str, key: str = "") -> str | None:
+        if self.folder is None:
+            return None
+        try:
+            with open(self._path(slot), "rb") as file:
+                seal, data = file.readline(), file.read()
+        except OSError:
+            return None
+        return data.decode("utf-8", "surrogatepass") if seal == self._seal(slot, key, data) else None
+
+    def put(self, slot: str, key: str, text: str) -> None:
+        if self.folder is not None:
+            data = text.encode("utf-8", "surrogatepass")
+            with suppress(OSError):
+                os.makedirs(self.folder, mode=0o700, exist_ok=True)
+                write_whole(self._path(slot), self._seal(slot, key, data) + data)
+
+    def _path(self, slot: str) -> str:
+        # Installs that share the folder keep apart, while an upgrade overwrites its own old entries.
+        return f"{self.folder}{os.sep}{digest(ascii((__file__, slot)).encode())}.jsonl"
+
+    def _seal(self, slot: str, key: str, data: bytes) -> bytes:
+        """It covers the data too, so that damage reads as a miss."""
+        return f'"{digest(ascii((self._version, slot, key)).encode() + data)}"\n'.encode()
+
+
+def code_version() -> str:
+    """Changes with Python, LibCST and any source file of scanlint or a plugin, none of which it imports."""
+    from importlib.metadata import entry_points
+    from importlib.util import find_spec
+
+    plugins = sorted((entry.name, entry.module) for entry in entry_points(group=_ENTRY_POINT_GROUP))
+    stamps: list[object] = [sys.version, plugins]
+    for name in sorted({"scanlint", "libcst", *(module.partition(".")[0] for _, module in plugins)}):
+        with suppress(ImportError, ValueError, OSError):
+            if spec := find_spec(name):
+                folders = None if name == "libcst" else spec.submodule_search_locations
+                for path in folders or [spec.origin or ""]:
+                    stamps += sorted(_stamps(path))
+    return digest(ascii(stamps).encode())
+
+
+def _stamps(path: str) -> Iterator[tuple[str, int, int]]:
+    if not path.endswith(".py") and os.path.isdir(path):
+        for name in os.listdir(path):
+            if name != "__pycache__":
+                yield from _stamps(f"{path}{os.sep}{name}")
+    else:
+        with suppress(OSError):
+            status = os.stat(path)
+            yield path, status.st_size, status.st_mtime_ns

@@ -1,0 +1,103 @@
+"""Checking one file, whatever goes wrong with it."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scanlint.diagnostics import Diagnostic, FileResult, Severity
+from scanlint.runner.record import Record, content_key
+from scanlint.runner.suppressions import find_suppressions
+from scanlint.settings import Settings
+from scanlint.source.file import Source, SourceError
+from scanlint.source.project import Project
+
+
+class Task(NamedTuple):
+    source: Source
+    settings: Settings
+    targets: list[str]
+    # If it reaches none, only its syntax is checked.
+    frameworks: frozenset[str]
+
+    @property
+    def slot(self) -> str:
+        """Where its record is cached. It holds all that the record depends on, other files aside."""
+        how = (self.settings.select, self.settings.ignore, self.targets) if self.frameworks else None
+        return f"record {self.source.path} {how}"
+
+    @property
+    def weight(self) -> int:
+        """Roughly the microseconds that it takes."""
+        return len(self.source.text) * 2 + 5_000 if self.frameworks else len(self.source.text) // 5 + 200
+
+
+def prepare(frameworks: Iterable[str]) -> None:
+    """Import once, before forking, what every worker would. A fault here recurs where it can be reported."""
+    if not frameworks:
+        return
+    gc.disable()
+    try:
+        import scanlint.source.lower  # noqa: F401
+        from scanlint.analysis.rules import installed_rules
+        from scanlint.frameworks.registry import load
+
+        installed_rules()
+        for name in ("numpy", *sorted(frameworks)):
+            load(name)
+    except Exception:
+        return
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def check(task: Task, project: Project) -> Record:
+    source = task.source
+    suppressions = []
+    with project.recording() as used:
+        try:
+            result = _analyse(task, project)
+            suppressions = find_suppressions(source)
+        except SourceError as error:
+            finding = Diagnostic("syntax-error", Severity.ERROR, error.message, source.error_span(error))
+            result = FileResult(source.path, (finding,))
+        except Exception as error:
+            return failed(source, _describe(error))
+    read = {path: content_key(project.source(path)) for path in {source.path, *used.read}}
+    return Record(result, suppressions, read, used.probed)
+
+
+def failed(source: Source, cause: str) -> Record:
+    result = FileResult(source.path, (_internal(source, f"scanlint could not check this file: {cause}"),))
+    return Record(result, [], {source.path: content_key(source)}, {})
+
+
+def _analyse(task: Task, project: Project) -> FileResult:
+    if task.source.error or not task.frameworks:
+        task.source.check()
+        return FileResult(task.source.path)
+    from scanlint.analysis import analyse
+    from scanlint.analysis.rules import installed_rules
+
+    installed = installed_rules()
+    rules = [rule for rule in installed.rules if task.settings.selects(rule.name)]
+    result = analyse(task.source, project, rules, task.targets)
+    failures = (_internal(task.source, failure) for failure in installed.failures)
+    return result._replace(diagnostics=(*result.diagnostics, *failures))
+
+
+def _internal(source: Source, message: str) -> Diagnostic:
+    return Diagnostic("internal-error", Severity.ERROR, message, source.span(0, 0))
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "it ran out of memory"
+    from traceback import walk_tb
+
+    *_, (frame, line) = walk_tb(error.__traceback__)
+    # Where the stack overflows depends on how deep it was to begin with.
+    place = "" if isinstance(error, RecursionError) else f" ({frame.f_globals.get('__name__')}:{line})"
+    return f"{type(error).__name__}: {error}{place}"

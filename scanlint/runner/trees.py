@@ -1,0 +1,60 @@
+"""Sources whose trees are shared between workers and between runs."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scanlint.runner.cache import Cache
+from scanlint.runner.record import content_key
+from scanlint.source.file import Source
+
+if TYPE_CHECKING:
+    from scanlint.source import nodes
+
+# The text whose trees one process holds. A tree takes about twenty times the memory of its text.
+HELD_CHARACTERS = 4_000_000
+
+
+class Trees:
+    def __init__(self, cache: Cache) -> None:
+        self.cache = cache
+        self._held: dict[str, Source] = {}
+
+    def read(self, path: str) -> Source:
+        source = _SharedSource.read(path)
+        assert isinstance(source, _SharedSource)
+        source.trees = self
+        return source
+
+    def load(self, source: Source) -> nodes.Module:
+        from scanlint.source import codec
+
+        slot, key = f"tree {source.path}", content_key(source)
+        if (text := self.cache.get(slot, key)) is not None:
+            tree = codec.decode(text)
+        else:
+            tree = Source.tree.func(source)
+            if self.cache.folder is not None:
+                self.cache.put(slot, key, codec.encode(tree))
+        self._held[source.path] = source
+        return tree
+
+    def trim(self, used: set[str]) -> None:
+        """Between two files: drop the trees that have gone unused for longest, if too many are held."""
+        for path in used & self._held.keys():
+            self._held[path] = self._held.pop(path)
+        excess = sum(len(source.text) for source in self._held.values()) - HELD_CHARACTERS
+        while excess > 0:
+            source = self._held.pop(next(iter(self._held)))
+            excess -= len(source.text)
+            for computed in ("tree", "parents"):
+                vars(source).pop(computed, None)
+
+
+class _SharedSource(Source):
+    trees: Trees
+
+    @cached_property
+    def tree(self) -> nodes.Module:
+        return self.trees.load(self)

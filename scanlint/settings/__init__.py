@@ -1,0 +1,115 @@
+"""The settings in force for each file: the flags, over the nearest settings file, over the project's pins."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from scanlint.settings.errors import SettingsError
+from scanlint.settings.files import NAMES, read_settings
+from scanlint.settings.globs import Globs
+from scanlint.settings.keys import checked, place
+from scanlint.settings.pins import pins_in
+
+__all__ = ["Configuration", "Settings", "SettingsError"]
+
+# Selecting rules must not make a file that was never checked look clean.
+ALWAYS_SELECTED = ("syntax-error", "internal-error")
+
+
+class Settings:
+    """One settings file, or none, under the flags."""
+
+    def __init__(
+        self, path: str | None, written: Mapping[str, Any], flags: Mapping[str, Any], named: Sequence[str]
+    ) -> None:
+        self.path = path
+        self.written = written
+        self.values = {**written, **flags}
+        self.select: list[str] | None = self.values.get("select")
+        asked_for = flags.get("select", ())
+        self.ignore: list[str] = flags.get(
+            "ignore", [rule for rule in written.get("ignore", ()) if rule not in asked_for]
+        )
+        folders = [os.path.dirname(path), *named] if path else named
+        self.excludes = Globs(named if "exclude" in flags else folders, self.values.get("exclude", ()))
+        self._per_file = [
+            (Globs(folders, [pattern]), rules)
+            for pattern, rules in written.get("per-file-ignores", {}).items()
+        ]
+
+    def selects(self, rule: str) -> bool:
+        is_selected = self.select is None or rule in self.select or rule in ALWAYS_SELECTED
+        return is_selected and rule not in self.ignore
+
+    def reports(self, rule: str, path: str) -> bool:
+        return self.selects(rule) and not any(
+            rule in rules and matches(path) for matches, rules in self._per_file
+        )
+
+
+class Configuration:
+    def __init__(self, flags: Mapping[str, object], paths: Sequence[str], config: str | None = None) -> None:
+        """`flags` are by their names in a settings file. `paths` are what the command line names."""
+        self._flags = checked(flags, None)
+        absolute = [os.path.abspath(path) for path in paths]
+        folders = [path if os.path.isdir(path) else os.path.dirname(path) for path in absolute]
+        self._here = os.getcwd()
+        common = os.path.commonpath(folders or [self._here])
+        self._named = [self._here, common]
+        self._nearest: dict[str, Settings] = {}
+        self._pins: dict[str, dict[str, str | None]] = {}
+        self._forced = None
+        if config is not None:
+            path = os.path.abspath(config)
+            self._forced = Settings(path, read_settings(path) or {}, self._flags, self._named)
+        # For what concerns the whole run, such as the format.
+        self.run = self._at(common)
+
+    def of(self, path: str) -> Settings:
+        return self._at(os.path.dirname(path))
+
+    def excluded(self, path: str, is_folder: bool) -> bool:
+        """The current folder's excludes hold too, as they would on a walk down to a nested project."""
+        if path.startswith(os.path.join(self._here, "")) and self._at(self._here).excludes(path, is_folder):
+            return True
+        return self.of(path).excludes(path, is_folder)
+
+    def targets(self, path: str) -> list[str]:
+        named: list[str] = self.of(path).values.get("target", [])
+        pinned = [
+            target
+            for framework, target in self._pinned(os.path.dirname(path)).items()
+            if target and not any(each.startswith(framework) for each in named)
+        ]
+        return sorted({*named, *pinned})
+
+    def named_rules(self) -> Iterator[tuple[str, str]]:
+        """Each rule name in the flags and in the files read so far, and where it is written."""
+        files = {settings.path: settings.written for settings in (self.run, *self._nearest.values())}
+        for path, values in ((None, self._flags), *files.items()):
+            for key in ("select", "ignore"):
+                yield from ((rule, place(key, path)) for rule in values.get(key, ()))
+            for rules in values.get("per-file-ignores", {}).values():
+                yield from ((rule, place("per-file-ignores", path)) for rule in rules)
+
+    def _at(self, folder: str) -> Settings:
+        if self._forced is None and folder not in self._nearest:
+            self._nearest[folder] = self._find(folder)
+        return self._forced or self._nearest[folder]
+
+    def _find(self, folder: str) -> Settings:
+        for name in NAMES:
+            path = os.path.join(folder, name)
+            if os.path.isfile(path) and (written := read_settings(path)) is not None:
+                return Settings(path, written, self._flags, self._named)
+        parent = os.path.dirname(folder)
+        return Settings(None, {}, self._flags, self._named) if parent == folder else self._at(parent)
+
+    def _pinned(self, folder: str) -> dict[str, str | None]:
+        if folder not in self._pins:
+            parent = os.path.dirname(folder)
+            is_top = parent == folder or os.path.exists(os.path.join(folder, ".git"))
+            self._pins[folder] = {**({} if is_top else self._pinned(parent)), **pins_in(folder)}
+        return self._pins[folder]

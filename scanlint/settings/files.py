@@ -1,0 +1,46 @@
+"""Reading `scanlint.toml` and `[tool.scanlint]`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Any
+
+from scanlint.settings.errors import SettingsError
+from scanlint.settings.keys import checked
+
+# In order of precedence within one folder.
+NAMES = ("scanlint.toml", "pyproject.toml")
+
+
+def read_text(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read()
+    except OSError as error:
+        raise SettingsError(f"{path}: cannot be read: {(error.strerror or str(error)).lower()}") from error
+    except UnicodeDecodeError as error:
+        raise SettingsError(f"{path}: is not saved as UTF-8") from error
+
+
+def read_settings(path: str) -> dict[str, Any] | None:
+    """None for a `pyproject.toml` that has no `[tool.scanlint]`."""
+    text = read_text(path)
+    is_shared = os.path.basename(path) == "pyproject.toml"
+    if is_shared and "scanlint" not in text:
+        return None
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        document = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SettingsError(f"{path}: is not valid TOML: {error}") from error
+    tools = document.get("tool")
+    table = tools.get("scanlint") if isinstance(tools, dict) else None
+    if table is None:
+        return None if is_shared else checked(document, path)
+    if not isinstance(table, dict):
+        raise SettingsError(f"{path}: `tool.scanlint` must be a table")
+    return checked(table, path)

@@ -1,0 +1,106 @@
+"""The keys of a settings file, and the values that each takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from scanlint.frameworks.versions import RELEASES
+from scanlint.settings.errors import SettingsError, unknown
+
+FORMATS = ("terminal", "concise", "json", "sarif", "github", "gitlab")
+TARGETS = tuple(sorted(release for family in RELEASES.values() for release in family))
+
+
+def _strings(value: object) -> list[str]:
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, (list, tuple)) or not all(isinstance(item, str) for item in items):
+        raise ValueError("must be a list of strings")
+    return list(items)
+
+
+def _names(value: object) -> list[str]:
+    return [name for item in _strings(value) for name in item.replace(",", " ").split()]
+
+
+def _targets(value: object) -> list[str]:
+    targets = [part for item in _strings(value) for part in item.lower().replace(" ", "").split(",")]
+    for target in targets:
+        if target not in TARGETS:
+            raise ValueError(f"unknown release `{target}`; choose from {', '.join(TARGETS)}")
+    return targets
+
+
+def _rules_by_pattern(value: object) -> dict[str, list[str]]:
+    if not isinstance(value, dict):
+        raise ValueError('must be a table such as { "old/*.py" = ["removed-api"] }')
+    return {pattern: _names(rules) for pattern, rules in value.items()}
+
+
+def _string(value: object) -> str:
+    if not isinstance(value, str) or not value or "\0" in value:
+        raise ValueError("must be a string that is not empty")
+    return value
+
+
+def _format(value: object) -> str:
+    if value not in FORMATS:
+        raise ValueError(unknown("format", str(value), FORMATS))
+    return str(value)
+
+
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("must be true or false")
+    return value
+
+
+def _count(value: object) -> int:
+    if type(value) is not int or value < 1:
+        raise ValueError("must be a whole number, 1 or more")
+    return value
+
+
+KEYS: dict[str, Callable[[object], Any]] = {
+    "select": _names,
+    "ignore": _names,
+    "per-file-ignores": _rules_by_pattern,
+    "exclude": _strings,
+    "target": _targets,
+    "baseline": _string,
+    "format": _format,
+    "output-file": _string,
+    "jobs": _count,
+    **dict.fromkeys(
+        ("fix", "unsafe-fixes", "diff", "exit-non-zero-on-fix", "no-cache", "statistics"), _switch
+    ),
+}
+
+
+def checked(table: Mapping[str, object], path: str | None) -> dict[str, Any]:
+    """The values of a settings file, or of the flags if there is no path. File names become absolute."""
+    values = {}
+    for key, value in table.items():
+        if key not in KEYS:
+            raise SettingsError(f"{path}: {unknown('key', key, KEYS)}")
+        try:
+            values[key] = KEYS[key](value)
+        except ValueError as error:
+            raise SettingsError(f"{place(key, path)}: {error}") from error
+    folder = os.path.dirname(path or "")
+    for key in values.keys() & {"baseline", "output-file"}:
+        values[key] = os.path.abspath(os.path.join(folder, values[key]))
+    # A cloned project must not be able to have files elsewhere overwritten.
+    if path and "output-file" in values and not _is_plainly_within(values["output-file"], folder):
+        raise SettingsError(f"{place('output-file', path)}: must be in the project, and not hidden")
+    return values
+
+
+def place(key: str, path: str | None) -> str:
+    return f"{path}: `{key}`" if path else f"--{key}"
+
+
+def _is_plainly_within(path: str, folder: str) -> bool:
+    parts = os.path.relpath(os.path.realpath(path), os.path.realpath(folder)).split(os.sep)
+    return not any(part.startswith(".") for part in parts)
