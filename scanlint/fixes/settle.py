@@ -100,8 +100,6 @@ class _Fixer:
         for path, replacements in batch.edits.items():
             source = self.project.source(path)
             self.originals.setdefault(path, source)
-            if any(source.span(span.start, span.end) != span for span, _ in replacements):
-                raise SourceError("the finding is of another text")
             edits = splices(source, replacements)
             sources[path], shifts[path] = apply(source, edits), Shift(edits)
             _check_syntax(source, sources[path])

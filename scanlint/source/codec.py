@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 from dataclasses import fields
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 from scanlint.source import nodes
@@ -30,7 +30,7 @@ def _form(annotation: str) -> int | None:
 
 
 @cache
-def _layouts() -> list[tuple[Callable[..., Any], list[tuple[int, int]]]]:
+def _layouts() -> list[tuple[Any, list[tuple[int, int]]]]:
     """For each kind, the fields that are not plain JSON values, last first."""
     forms = [[(i, _form(str(field.type))) for i, field in enumerate(fields(kind))] for kind in _KINDS]
     return [
@@ -40,7 +40,10 @@ def _layouts() -> list[tuple[Callable[..., Any], list[tuple[int, int]]]]:
 
 
 def encode(tree: nodes.Module) -> str:
-    layouts = {kind: (number, special) for number, (kind, special) in enumerate(_layouts())}
+    layouts = {
+        kind: (number, attrgetter(*kind.__match_args__), special[::-1])
+        for number, (kind, special) in enumerate(_layouts())
+    }
     rows: list[list[Any] | None] = []
     pending: list[Any] = [tree]
     with headroom():
@@ -49,9 +52,9 @@ def encode(tree: nodes.Module) -> str:
             if node is None:
                 rows.append(None)
                 continue
-            number, special = layouts[type(node)]
-            row = [getattr(node, name) for name in node.__match_args__]
-            for index, form in reversed(special):
+            number, values, special = layouts[type(node)]
+            row = [*values(node), number]
+            for index, form in special:
                 if form == _ONE:
                     pending.append(row[index])
                     row[index] = 1
@@ -60,9 +63,8 @@ def encode(tree: nodes.Module) -> str:
                     row[index] = len(row[index])
                 elif form == _SET:
                     row[index] = sorted(row[index])
-            row.append(number)
             rows.append(row)
-        return json.dumps(rows[::-1], separators=(",", ":"))
+        return json.dumps(rows[::-1], separators=(",", ":"), check_circular=False)
 
 
 def decode(text: str) -> nodes.Module:

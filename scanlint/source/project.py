@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +19,7 @@ STANDARD_MODULES = sys.stdlib_module_names | {
     *("__builtin__", "cPickle", "cStringIO", "StringIO", "ConfigParser", "Queue", "urllib2", "urlparse"),
     *("commands", "exceptions", "httplib", "sets", "thread", "Tkinter", "copy_reg", "imp", "distutils"),
 }
+_MAIN_GUARD = re.compile(r"""\nif[ (]+__name__ *== *["']__main__""")
 
 
 class Location(NamedTuple):
@@ -68,10 +70,6 @@ class Project:
         kept = {path: known for path, known in self._sources.items() if self._kind(path)}
         return Project({**kept, **sources}, self._read)
 
-    def release(self, path: str) -> None:
-        """Forget a file to save memory. It is read again if it is needed again."""
-        self._sources.pop(path, None)
-
     @contextmanager
     def recording(self) -> Iterator[Dependencies]:
         outer, inner = self._record, Dependencies()
@@ -99,7 +97,7 @@ class Project:
                 return found
             if found.source is None:
                 namespace = namespace or found
-            elif not self._is_package(place) or self._sees_sibling(importer, name):
+            elif not self._is_package(place) or self._sees_into(place, importer, name):
                 return found
         return None if name in STANDARD_MODULES else namespace
 
@@ -119,10 +117,16 @@ class Project:
     def child(self, package: Location, name: str) -> Location | None:
         return None if package.folder is None else self._within(package.folder, name)
 
-    def _sees_sibling(self, importer: Source, name: str) -> bool:
-        """Whether an implicit relative import of Python 2 is at work."""
-        tree = importer.tree
-        return name not in STANDARD_MODULES and tree.python != 3 and "absolute_import" not in tree.futures
+    def _sees_into(self, package: str, importer: Source, name: str) -> bool:
+        """Whether a plain import finds a module that lies in a package.
+
+        It does where scripts are run, in spite of an `__init__.py`, and by Python 2's implicit relative import.
+        """
+        if name in STANDARD_MODULES:
+            return False
+        if self._is_root(package) or _MAIN_GUARD.search(importer.text):
+            return True
+        return importer.tree.python != 3 and "absolute_import" not in importer.tree.futures
 
     def _kind(self, path: str) -> str:
         kind = self._kinds.get(path)
@@ -160,7 +164,7 @@ class Project:
         return next((above for above in ancestors(folder) if not self._is_package(above)), None)
 
     def _project_root(self, folder: str) -> str | None:
-        for above in ancestors(folder):
-            if any(self._kind(os.path.join(above, marker)) for marker in ROOT_MARKERS):
-                return above
-        return None
+        return next(filter(self._is_root, ancestors(folder)), None)
+
+    def _is_root(self, folder: str) -> bool:
+        return any(self._kind(os.path.join(folder, marker)) for marker in ROOT_MARKERS)

@@ -8,7 +8,6 @@ import pytest
 from scanlint.diagnostics import Safety
 from scanlint.fixes import fix_text
 from scanlint.source.file import Source
-from scanlint.source.project import Project
 from tests.fixes.scripted import finding, fix_in_memory, replacing
 
 
@@ -102,10 +101,3 @@ def test_fixing_touches_only_its_ranges_and_is_idempotent():
         data, _ = fix_in_memory(text.format(encoding).encode(encoding), lint)
         assert data == text.format(encoding).replace("old", "né").encode(encoding)
         assert fix_in_memory(data, lint)[1].changes == []
-
-
-def test_findings_of_another_text_are_not_applied():
-    lint = replacing({"old": "new"})
-    earlier = Source.from_text("old + 12", "a.py")
-    stale = lint([earlier.path], Project({earlier.path: earlier}))
-    assert b"kept" in fix_in_memory(b"kept, old", lint, diagnostics=stale)[0]

@@ -22,6 +22,7 @@ FILES = {
     "src/net/old.py": "",
     "src/net/new.py": "f'{1}'",
     "src/net/future.py": "from __future__ import absolute_import",
+    "src/net/train.py": "f'{1}'\nif __name__ == '__main__': pass",
     "src/net/layers.py": "",
     "src/net/math.py": "",
     "src/net/theano.py": "",
@@ -52,6 +53,7 @@ def root(tmp_path):
         ("src/net/old.py", "layers", 0, "src/net/layers.py"),
         ("src/net/new.py", "layers", 0, None),
         ("src/net/future.py", "layers", 0, None),
+        ("src/net/train.py", "layers", 0, "src/net/layers.py"),
         ("src/net/old.py", "math", 0, None),
         ("src/net/theano.py", "theano", 0, None),
         ("src/net/new.py", "math", 1, "src/net/math.py"),
@@ -65,6 +67,21 @@ def test_import_leads_to(root, importer, name, level, expected):
     found = project.find(project.source(str(root / importer)), name, level)
     path = found and (found.source.path if found.source else found.folder)
     assert path == (expected and str(root / expected))
+
+
+def test_project_root_is_searched_although_it_is_a_package(tmp_path):
+    make_files(tmp_path, {"setup.py": "", "__init__.py": "", "ops.py": "", "models/new.py": "f'{1}'"})
+    project = Project()
+    found = project.find(project.source(str(tmp_path / "models/new.py")), "ops")
+    assert found.source.path == str(tmp_path / "ops.py")
+
+
+def test_candidates_cover_find_without_parsing(root):
+    project = Project()
+    importer = project.source(str(root / "src/net/old.py"))
+    candidates = project.candidates(importer, "layers")
+    assert not importer.is_parsed
+    assert candidates == [project.find(importer, "layers")]
 
 
 def test_each_file_has_one_source(root, monkeypatch):
