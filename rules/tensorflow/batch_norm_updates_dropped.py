@@ -61,7 +61,7 @@ def batch_norm_updates_dropped(event: TrainingStepBuilt, program: Program) -> It
             "this step trains a batch normalization, but nothing updates its moving averages",
             notes=[Note(stale[0].site, "this leaves its updates in `UPDATE_OPS`, which is never read")],
             effect="TensorFlow raises nothing; inference uses the initial mean and variance",
-            help="build the step under `with tf.control_dependencies(tf.get_collection(tf.GraphKeys.UPDATE_OPS)):`",
+            help="build the step under `tf.control_dependencies(tf.get_collection(tf.GraphKeys.UPDATE_OPS))`",
         )
 
 

@@ -11,8 +11,8 @@ MAX_NOTES = 3
 def no_gradient(event: NoGradient) -> Iterator[Finding]:
     """An optimizer minimizes a loss that has no gradient for any of its variables.
 
-    No gradient passes through an integer or a boolean, such as the result of `argmax`, a comparison or a cast,
-    nor through `round`, `floor` or `stop_gradient`. So an accuracy cannot be trained on.
+    No gradient passes through an integer or a boolean, such as the result of `argmax`, a comparison or a
+    cast, nor through `round`, `floor` or `stop_gradient`. So an accuracy cannot be trained on.
 
     Bad:
         scores = tf.Variable([0.2, 0.8])

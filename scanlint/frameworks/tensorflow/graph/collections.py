@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scanlint.events.tf_graph import UpdatesCollected
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
+from scanlint.frameworks.tensorflow.graph.operations import UPDATE, operation
 from scanlint.frameworks.tensorflow.graph.scopes import UNNAMED
 from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_items, as_str, is_none
 from scanlint.values.models import alias, constant, model
@@ -69,6 +70,10 @@ def collect(context: Context, graph: Graph, key: str, *values: Value, exact: boo
 def _listed(context: Context, graph: Graph, key: str | None, scope: Value) -> Value:
     if key in (None, UPDATE_OPS):
         context.emit(UpdatesCollected())
+    if key == UPDATE_OPS:
+        update = operation(context, UPDATE)
+        update.partial = update.opaque = True
+        return Sequence("list", update)
     found = members(graph, key or "")
     if key is None or key in UNTRACKED or not found.exact or not graph.fully_seen(context):
         return Sequence("list", UNKNOWN)

@@ -43,10 +43,10 @@ class Feed:
     def _places(self, count: int) -> list[Site | None]:
         """Each value's expression, if the dict is written out in the call."""
         origin = self.origin
-        if origin and isinstance(origin.node, nodes.DictDisplay) and self.context.site.contains(origin):
-            if len(origin.node.values) == count and None not in origin.node.keys:
-                return [origin.at(value) for value in origin.node.values]
-        return [None] * count
+        if not (origin and isinstance(origin.node, nodes.DictDisplay) and self.context.site.contains(origin)):
+            return [None] * count
+        is_plain = len(origin.node.values) == count and None not in origin.node.keys
+        return [origin.at(value) for value in origin.node.values] if is_plain else [None] * count
 
     def _add(self, key: Value, value: Value, depth: int, written: Site | None = None) -> None:
         keys, values = as_items(key), as_items(value)

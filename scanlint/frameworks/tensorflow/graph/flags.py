@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.graph.state import Table
 from scanlint.frameworks.versions import TF_0_12, runs_on
-from scanlint.source.site import Site
 from scanlint.values import NONE, UNKNOWN, Const, Context, External, Sequence, Value, as_str, is_none
+from scanlint.values.flags import flag_default
 from scanlint.values.models import alias, constant, harmless, model
 
 alias("tensorflow.flags", "tensorflow.app.flags", "absl.flags")
@@ -42,8 +42,7 @@ def _define(kind: type, context: Context, name: Value, default: Value, keywords:
         if kind is float and type(plain) is int and not runs_on(context, TF_0_12):
             plain = float(plain)
         if isinstance(plain, kind):
-            written = context.site.argument(1, "default", "default_value") or context.site
-            value = Const(plain, Site(written.node, written.source, written.caller, f"--{flag}"))
+            value = flag_default(Const(plain, default.origin), f"--{flag}", context.site)
     context.state(Flags).values.set(context, flag, value)
 
 

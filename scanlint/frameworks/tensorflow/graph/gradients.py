@@ -15,22 +15,35 @@ from scanlint.tensors.graph import reach
 from scanlint.values import NONE, UNKNOWN, Context, Sequence, Value, as_items
 from scanlint.values.models import model
 
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 # Ops go by the last part of their name, with any reflection of an operator taken off.
-NO_GRADIENT = frozenset(["stop_gradient", "round", "rint", "floor", "ceil", "floordiv", "zeros_like", "ones_like", "one_hot"])
+NO_GRADIENT = _words("stop_gradient round rint floor ceil floordiv zeros_like ones_like one_hot")
 # The gradient of these is computed from their operands or their result.
-NONLINEAR = frozenset(
-    ["abs", "cos", "elu", "exp", "l2_loss", "l2_normalize", "log", "log1p", "log_softmax", "max_pool", "maximum", "minimum", "norm", "pow", "reduce_max", "reduce_min", "reduce_prod", "reduce_logsumexp", "relu", "relu6", "leaky_relu", "rsqrt", "selu", "sigmoid", "sin", "softmax", "softplus", "sqrt", "square", "squared_difference", "tanh", "clip_by_value", "sigmoid_cross_entropy_with_logits", "weighted_cross_entropy_with_logits", "softmax_cross_entropy_with_logits", "softmax_cross_entropy_with_logits_v2", "nce_loss", "sampled_softmax_loss", "sparse_softmax_cross_entropy_with_logits", "absolute_difference", "hinge_loss", "huber_loss", "log_loss", "mean_squared_error", "sigmoid_cross_entropy", "softmax_cross_entropy", "sparse_softmax_cross_entropy", "sequence_loss"]
-)
+NONLINEAR = _words("""
+    abs cos elu exp l2_loss l2_normalize log log1p log_softmax maximum minimum norm pow reduce_max reduce_min
+    reduce_prod reduce_logsumexp relu relu6 leaky_relu rsqrt selu sigmoid sin softmax softplus sqrt square
+    squared_difference tanh clip_by_value max_pool max_pool2d max_pooling1d max_pooling2d lrn layer_norm
+    sigmoid_cross_entropy_with_logits weighted_cross_entropy_with_logits nce_loss sampled_softmax_loss
+    softmax_cross_entropy_with_logits softmax_cross_entropy_with_logits_v2 sequence_loss
+    sparse_softmax_cross_entropy_with_logits absolute_difference hinge_loss huber_loss log_loss
+    mean_squared_error sigmoid_cross_entropy softmax_cross_entropy sparse_softmax_cross_entropy
+""")
 # The gradient for one operand of these is computed from the others.
-PRODUCTS = frozenset(
-    ["conv1d", "conv2d", "conv2d_transpose", "div", "divide", "truediv", "dropout", "einsum", "matmul", "mul", "multiply", "tensordot"]
-)
-SUMS = frozenset(["add", "sub", "subtract"])
-ELEMENTWISE = SUMS | {"div", "divide", "truediv", "mul", "multiply"}
+PRODUCTS = _words("""
+    conv1d conv2d conv2d_transpose dense fully_connected div divide truediv dropout einsum matmul mul multiply
+    tensordot xw_plus_b gather embedding_lookup
+""")
+SUMS = _words("add sub subtract")
+ELEMENTWISE = SUMS | _words("div divide truediv mul multiply")
 # These pass a gradient to every floating-point operand, as the ops above do.
-LINEAR = SUMS | frozenset(
-    ["add_n", "avg_pool", "bias_add", "cast", "concat", "expand_dims", "gather", "embedding_lookup", "getitem", "identity", "neg", "negative", "reduce_mean", "reduce_sum", "reshape", "split", "squeeze", "stack", "tile", "to_float", "transpose", "unstack", "flatten"]
-)
+LINEAR = SUMS | _words("""
+    add_n avg_pool bias_add cast concat expand_dims getitem identity neg negative reduce_mean reduce_sum
+    reshape split squeeze stack tile to_float transpose unstack flatten batch_norm batch_normalization
+""")
 DIFFERENTIABLE = NONLINEAR | PRODUCTS | LINEAR
 
 
@@ -137,7 +150,7 @@ def gradient_list(context: Context, flow: Flow, sources: list[Value]) -> list[Va
         elif not isinstance(source, GraphTensor):
             results.append(UNKNOWN)
         else:
-            # It may be an `IndexedSlices`, and TensorFlow often infers less of its shape than of the source's.
+            # TensorFlow may infer less of its shape than of the source's.
             gradient = Gradient(source.dtype, unsure(source.shape))
             gradient.partial, gradient.losses = True, tuple(flow.losses)
             needed = dict.fromkeys(need.tensor for need in needs if need.sources >> index & 1)

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import re
+from collections import abc
 from typing import TYPE_CHECKING
 
 from scanlint.events.tf_graph import GraphsMixed
 from scanlint.frameworks.tensorflow.graph.state import Manager, Table, entering
 from scanlint.frameworks.tensorflow.tensor import CREATION_HOOKS, GraphTensor, members
-from scanlint.values import NONE, UNKNOWN, Cell, Context, Value
-from scanlint.values.models import model
+from scanlint.values import NONE, UNKNOWN, Cell, Context, External, Value
+from scanlint.values.models import LIBRARY, Keywords, intercept, model
 
 if TYPE_CHECKING:
     from scanlint.frameworks.tensorflow.graph.collections import Members
     from scanlint.frameworks.tensorflow.graph.scopes import Opened, VariableScope
     from scanlint.frameworks.tensorflow.graph.variables import Variable
     from scanlint.source.site import Site
+
+# The parts of TensorFlow that do more than add to the graph.
+DRIVERS = re.compile(r"keras|estimator|learn|session|graph|scope|test|train|checkpoint|init", re.IGNORECASE)
 
 
 class Graph(Value):
@@ -64,6 +69,28 @@ class Graphs:
         # By `whole_program`: a function's unseen callers may have made any graph the default.
         self.outermost = {True: Cell(Graph(unseen_calls=0)), False: Cell(Graph())}
         self.entered: Cell[tuple[Graph, ...]] = Cell(())
+        self.unmodelled_ops = 0
+
+
+def _count_unmodelled_ops(
+    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
+) -> None:
+    name = function.name
+    if name not in LIBRARY.models and not LIBRARY.is_harmless(name) and not DRIVERS.search(name):
+        context.state(Graphs).unmodelled_ops += 1
+
+
+intercept(_count_unmodelled_ops, "tensorflow")
+
+
+def disturbances(context: Context) -> int:
+    """Grows with unseen code that may switch graphs or scopes, or use the default session. An op does neither."""
+    return context.unseen_calls - context.state(Graphs).unmodelled_ops
+
+
+def outside_influence(context: Context) -> bool:
+    """Whether a context manager that is not seen may be in force."""
+    return not context.whole_program or context.in_unseen_block
 
 
 @model("tensorflow.get_default_graph")

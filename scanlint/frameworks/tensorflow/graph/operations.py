@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import abc
 
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
 from scanlint.frameworks.tensorflow.graph.state import Leave, Manager
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members
-from scanlint.values import NONE, UNKNOWN, Context, Value, as_items, is_none
+from scanlint.values import NONE, UNKNOWN, Context, Sequence, Value, as_items, is_none
 from scanlint.values.models import model
+
+MAX_DEPTH = 4
+# The op of a node that stands for any member of `UPDATE_OPS`.
+UPDATE = "tensorflow.GraphKeys.UPDATE_OPS"
 
 
 class Effect(GraphTensor):
@@ -42,19 +46,28 @@ class Operation(Effect):
         return joined
 
 
-def operation(context: Context, op: str, inputs: Iterable[Value] = ()) -> Operation:
+def operation(context: Context, op: str, inputs: abc.Iterable[Value] = ()) -> Operation:
     result = Operation(None, None)
     stamp(context, result, op, inputs)
     return result
 
 
-def _waiting_for(context: Context, op: str, awaited: Iterable[Value]) -> Operation:
+def _waiting_for(context: Context, op: str, awaited: abc.Sequence[Value]) -> Operation:
     result = operation(context, op, awaited)
     # Waiting for a variable does not read it.
     result.inputs = tuple(node for node in result.inputs if "tensorflow.Variable" not in node.type_names)
-    if result.partial or any(node.opaque and not node.alternatives for node in result.inputs):
+    if any(_may_initialize(value, MAX_DEPTH) for value in awaited):
         result.initializes = None
     return result
+
+
+def _may_initialize(value: Value, depth: int) -> bool:
+    """Whether it may be, or hold, an initializer that is not among the inputs of what waits for it."""
+    if isinstance(value, Sequence) and depth:
+        if value.items is None:
+            return not isinstance(value.element, Operation) or value.element.op != UPDATE
+        return any(_may_initialize(item, depth - 1) for item in value.items)
+    return not isinstance(value, GraphTensor) or (value.opaque and not value.alternatives)
 
 
 @model("tensorflow.group")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from scanlint.frameworks.tensorflow.graph.graphs import Graph, Graphs, default_graph
+from scanlint.frameworks.tensorflow.graph.graphs import Graph, Graphs, default_graph, disturbances
 from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, push
 from scanlint.values import NONE, UNKNOWN, Cell, Const, Context, Value, as_str, is_none
 from scanlint.values.models import harmless, model
@@ -33,7 +33,7 @@ class Session(Value):
         self.closed: Cell[Site | Literal[False]] = Cell(False)
         # Whether hooks may add to what is fed.
         self.hooked = False
-        # The count of unseen calls when it became the default, since when any code can reach it.
+        # The count of disturbances when it became the default, since when any code can reach it.
         self.default_since: Cell[int] = Cell(None, min)
         self.lost = False
         # Whether unseen code has been given it.
@@ -55,12 +55,12 @@ class Session(Value):
         return UNKNOWN
 
     def is_watched(self, context: Context) -> bool:
-        undisturbed = self.default_since.get() in (None, context.unseen_calls)
+        undisturbed = self.default_since.get() in (None, disturbances(context))
         return undisturbed and self.watched.get() is True and not self.lost
 
     def become_default(self, context: Context) -> Leave:
         before = self.default_since.get()
-        self.default_since.set(context, context.unseen_calls if before is None else before)
+        self.default_since.set(context, disturbances(context) if before is None else before)
         pop = push(context, context.state(Sessions).defaults, self)
 
         def leave(context: Context) -> None:

@@ -9,7 +9,7 @@ from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.conversion import graph_node
 from scanlint.frameworks.tensorflow.dtypes import read_dtype
 from scanlint.frameworks.tensorflow.graph.collections import GLOBAL, TRAINABLE, collect
-from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
+from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph, disturbances
 from scanlint.frameworks.tensorflow.graph.scopes import UNNAMED, current_scope, unknown_name
 from scanlint.frameworks.tensorflow.static_shape import declared_shape
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op
@@ -33,9 +33,9 @@ class Variable(GraphTensor):
     collections: tuple[str, ...] = (GLOBAL,)
     initial_value: GraphTensor | None = None
     maker: Maker = "script"
-    # Its key among the graph's named variables, and the count of unseen calls when it got that.
+    # Its key among the graph's named variables, and the count of disturbances when it got that.
     full_name = UNNAMED
-    unseen_calls = 0
+    disturbances = 0
 
     def escaped(self, context: Context) -> None:
         # It may be put in a collection that an initializer covers.
@@ -114,7 +114,7 @@ def by_name(context: Context, name: str, request: Request) -> GraphTensor:
     existing = graph.named_variables.get(name)
     if existing is not None:
         # Unseen code may have emptied the graph, or changed the scope.
-        undisturbed = existing.unseen_calls == context.unseen_calls
+        undisturbed = existing.disturbances == disturbances(context)
         reshaped = _shapes_differ(existing.shape, request.shape)
         if reuse != "no" and not reshaped:
             return existing
@@ -129,7 +129,7 @@ def by_name(context: Context, name: str, request: Request) -> GraphTensor:
         # Its neighbours are missing for the same reason.
         hide_variables(context)
     variable = create(context, request, identified=reuse == "no" or (absent and reuse != "yes"))
-    variable.full_name, variable.unseen_calls = name, context.unseen_calls
+    variable.full_name, variable.disturbances = name, disturbances(context)
     graph.named_variables.set(context, name, variable)
     return variable
 
