@@ -19,6 +19,7 @@ from scanlint.interpreter.objects import (
 )
 from scanlint.source import nodes
 from scanlint.values import Const, External, Mapping, RecordType, Sequence, SliceValue, Unknown, Value
+from scanlint.values.base import CONCRETE
 from scanlint.values.models import LIBRARY
 
 if TYPE_CHECKING:
@@ -183,8 +184,8 @@ def is_library_instance(run: Interpreter, value: Value, name: str) -> bool | Non
             if value.type_names and name in ("builtins.list", "builtins.tuple", "builtins.dict")
             else None
         )
-    # NumPy's scalars derive from Python's numbers.
-    numeric = name in ("builtins.float", "builtins.int") and value.priority == 1
+    # An array library's scalars may derive from Python's numbers.
+    numeric = name in ("builtins.float", "builtins.int") and value.priority == CONCRETE
     return False if (name in BUILTIN_TYPES and not numeric) or _is_modelled_class(name) else None
 
 

@@ -17,6 +17,7 @@ from scanlint.interpreter.objects import (
     flag_origin,
 )
 from scanlint.values import INSPECTED, UNKNOWN, Const, External, Mapping, RecordType, Sequence, Unknown, Value
+from scanlint.values.base import SYMBOLIC
 from scanlint.values.containers import PERHAPS, key_of
 from scanlint.values.models import LIBRARY
 
@@ -134,7 +135,7 @@ def equal(run: Interpreter, left: Value, right: Value, depth: int = 0) -> Truth:
             if not any(map(_is_vague, sides)) and not any(s.type_names for s in sides)
             else externals.unknown_from(*sides)
         )
-    if any(side.type_names and side.priority < 2 for side in sides) or isinstance(
+    if any(side.type_names and side.priority < SYMBOLIC for side in sides) or isinstance(
         left, (Mapping, Stream, Partial, Method)
     ):
         return externals.unknown_from(left, right)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from scanlint.interpreter import forgetting, imports
 from scanlint.interpreter.objects import INERT, Arguments, Instance, Method
 from scanlint.values import INSPECTED, UNKNOWN, Const, External, Mapping, Sequence, Unknown, Value
+from scanlint.values.base import SYMBOLIC
 from scanlint.values.models import LIBRARY, Model
 
 if TYPE_CHECKING:
@@ -80,7 +81,11 @@ def invoke(
         return UNKNOWN
     run.models_used.add(model.name)
     result = model.invoke(run, arguments, keywords)
-    return unmodelled(run, model.name, [*arguments, *keywords.values()]) if result is None else result
+    if result is None:
+        return unmodelled(run, model.name, [*arguments, *keywords.values()])
+    if result.priority == SYMBOLIC:
+        run.symbols_made += 1
+    return result
 
 
 def call(run: Interpreter, function: External, arguments: Arguments) -> Value:

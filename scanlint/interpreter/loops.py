@@ -16,11 +16,14 @@ from scanlint.values.heap import Mark
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
-# Statements that one loop may take before the rest of it is summarised. A loop over objects, such as
-# layers, has more to lose by that than one that counts.
-COUNTING_STEPS = 1200
-OBJECT_STEPS = 20_000
-MAX_WHILE_PASSES = 16
+# Statements that one loop may take before the rest of it is summarised. One that builds a graph, or goes
+# over objects such as layers, has much to lose by that. One that only counts has little.
+BUILDING_STEPS = 8000
+COUNTING_STEPS = 200
+# A loop of this few passes probably counts layers.
+FEW_PASSES = 8
+# How many more passes a `while` is taken to have.
+WHILE_PASSES = 16
 
 NO_NAMES: frozenset[str] = frozenset()
 COMPREHENSION_SCOPE = nodes.Scope(NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, False)
@@ -33,24 +36,51 @@ def repeat(run: Interpreter, items: iteration.Items, one_pass: Pass) -> bool:
     if isinstance(items, Stream):
         passes = partial(_first_and_rest, run, partial(one_pass, items.first), partial(one_pass, items.rest))
         return passes() if items.length else flow.fork(run, [passes, flow.skip], [False, False])
-    counting = all(type(item) is Const and type(item.value) is int for item in items)
-    floor = run.steps_left - (COUNTING_STEPS if counting else OBJECT_STEPS)
+    allowance = Allowance(
+        run, over_objects=any(type(item) is not Const or type(item.value) is str for item in items)
+    )
     for index, item in enumerate(items):
-        flow.spend(run)
-        if run.steps_left < floor and index < len(items) - 2:
-            return _first_and_rest(
-                run, partial(one_pass, item), partial(one_pass, summary(items[index + 1 :]))
-            )
+        allowance.start_pass()
         if not one_pass(item):
             return False
+        remaining = len(items) - index - 1
+        if remaining > 1 and not allowance.covers(remaining):
+            return _rest(run, allowance.mark, partial(one_pass, summary(items[index + 1 :])))
     return True
 
 
+class Allowance:
+    """Decides from each pass of a loop whether unrolling more is worth its cost."""
+
+    def __init__(self, run: Interpreter, over_objects: bool = False) -> None:
+        self.run = run
+        self.over_objects = over_objects
+        self.at_start = run.steps_left
+
+    def start_pass(self) -> None:
+        run = self.run
+        flow.spend(run)
+        self.mark = run.heap.mark()
+        self.before = run.steps_left, run.symbols_made, len(run.events)
+
+    def covers(self, passes: int) -> bool:
+        run = self.run
+        steps_left, symbols_made, events = self.before
+        expected = self.at_start - run.steps_left + passes * (steps_left - run.steps_left)
+        if self.over_objects or run.symbols_made > symbols_made:
+            return expected <= BUILDING_STEPS
+        # A pass that runs a graph without adding to it is training, and the next will be like it.
+        limit = COUNTING_STEPS * (FEW_PASSES if passes < FEW_PASSES else 1)
+        return expected <= limit and len(run.events) == events
+
+
 def _first_and_rest(run: Interpreter, first: flow.Path, rest: flow.Path) -> bool:
-    """One real pass, then one that stands for any number more."""
     mark = run.heap.mark()
-    if not first():
-        return False
+    return first() and _rest(run, mark, rest)
+
+
+def _rest(run: Interpreter, mark: Mark, rest: flow.Path) -> bool:
+    """After a real pass that began at the mark, one that stands for any number more."""
 
     def later() -> bool:
         _widen(run, mark)
@@ -116,26 +146,26 @@ def execute_for(run: Interpreter, node: nodes.For) -> bool:
 
 
 def execute_while(run: Interpreter, node: nodes.While) -> bool:
-    endless = type(node.test) is nodes.Constant
-
     def later_pass(body: flow.Path) -> bool:
         return expressions.decide(run, node.test) is False or body()
 
     def drive(body: flow.Path) -> bool:
-        floor, exits_taken = run.steps_left - COUNTING_STEPS, run.exits_taken
-        for _ in range(MAX_WHILE_PASSES):
+        allowance, exits_taken = Allowance(run), run.exits_taken
+        later = partial(later_pass, body)
+        for remaining in range(WHILE_PASSES, 0, -1):
+            allowance.start_pass()
             answer = expressions.decide(run, node.test)
             if answer is False:
                 return True
             if isinstance(answer, Unknown):
-                passes = partial(_first_and_rest, run, body, partial(later_pass, body))
+                passes = partial(_first_and_rest, run, body, later)
                 return flow.fork(run, [passes, flow.skip], [answer is INSPECTED, False])
-            if endless or run.steps_left < floor or run.exits_taken > exits_taken:
-                break
             if not body():
                 return False
+            if run.exits_taken > exits_taken or not allowance.covers(remaining):
+                break
         # Even an endless loop is taken to end: by an exception, or when a generator's reader has enough.
-        return _first_and_rest(run, partial(later_pass, body), partial(later_pass, body))
+        return _rest(run, allowance.mark, later)
 
     return _run_loop(run, node, drive)
 

@@ -87,6 +87,7 @@ class Interpreter:
         self.unseen_calls = 0
         self.in_unseen_block = False
         self.exits_taken = 0
+        self.symbols_made = 0
         self.decisions: dict[nodes.Node, bool] = {}
         self.last_returns: tuple[Site, ...] = ()
         # The classes whose bodies are running, and what has been worked out about finished ones.

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
 Scalar = int | float | str | bool | EllipsisType | None
 
+# Priorities: an array of numbers, and a node of a graph.
+CONCRETE, SYMBOLIC = 1, 2
+
 
 class Value:
     """What is known of a Python object.
