@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
+STORE = Path(os.environ.get("SCANLINT_PACKAGES", HERE.parent / ".packages")).resolve()
 
 
 def unpacked(listing: str) -> Path:
     """A folder with one subfolder for each line of `benchmarks/<listing>.txt`."""
-    root = Path(os.environ.get("SCANLINT_PACKAGES", HERE.parent / ".packages")).resolve() / listing
+    root = STORE / listing
     for requirement in (HERE / f"{listing}.txt").read_text().splitlines():
         folder = root / requirement.replace("==", "-")
         if not requirement.startswith("#") and not folder.exists():

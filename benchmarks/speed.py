@@ -13,13 +13,14 @@ from typing import NamedTuple
 
 import click
 
-from benchmarks.packages import HERE, unpacked
+from benchmarks.packages import HERE, STORE, unpacked
 
-TOOLS = Path(sys.executable).parent
+# The other linters get an environment of their own, because their requirements clash with ours.
+TOOLS = STORE / "linters/bin"
 UPGRADER = Path(os.environ.get("SCANLINT_FRAMEWORKS", HERE.parent / ".frameworks")) / "py37/bin/tf_upgrade_v2"
 HOOK_LINES = 300
 
-SCANLINT = [TOOLS / "scanlint", "--jobs", "2", "--format", "concise"]
+SCANLINT = [Path(sys.executable).parent / "scanlint", "--jobs", "2", "--format", "concise"]
 COLD = [*SCANLINT, "--no-cache"]
 RIVALS = {
     "flake8": [TOOLS / "flake8", "--isolated", "--jobs", "2"],
@@ -99,7 +100,7 @@ def time_hook(scratch: Path) -> Iterator[str]:
 
 
 def time_growth(scratch: Path) -> Iterator[str]:
-    package = unpacked("unseen") / "gpflow-1.5.1"
+    package = unpacked("unseen") / "edward-1.3.5"
     for copy in range(10):
         shutil.copytree(package, scratch / "many" / str(copy))
     text = typical_file(package).read_text()
@@ -125,6 +126,9 @@ PARTS = {"tree": time_tree, "hook": time_hook, "growth": time_growth, "corpus": 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 def main(parts: tuple[str, ...]) -> None:
+    if not (TOOLS / "fixit").exists():
+        subprocess.run([sys.executable, "-m", "venv", TOOLS.parent], check=True)
+        subprocess.run([TOOLS / "pip", "install", "--quiet", "flake8", "pylint", "fixit"], check=True)
     click.echo("| Work | Time | Largest process | Speed against |\n|---|---|---|---|")
     for part in parts or PARTS:
         with tempfile.TemporaryDirectory() as scratch:

@@ -37,6 +37,8 @@ class Traced(NamedTuple):
 
 class Context(Protocol):
     heap: Heap
+    # Those so far. A model that tries something out may take back the ones it caused.
+    events: list[Event]
 
     @property
     def site(self) -> Site:
