@@ -26,6 +26,7 @@ def render_shapes(traced: Trace, color: bool) -> str:
     source = traced.source
     remarks = _remarks(traced)
     rows: list[Row] = [[(f"==> {inert(shown_path(source.path))} <==", "bold")]]
+    parts: list[tuple[int | None, str]]
     parts = [(cell.number, source.text[cell.start : cell.end]) for cell in source.cells]
     for cell, text in parts or [(None, source.text)]:
         if cell is not None:

@@ -45,9 +45,8 @@ class _Drawing:
         self.project = report.project
         self.columns = report.width and max(report.width, _NARROWEST)
         self.edits = sorted(finding.fix.edits if finding.fix else (), key=lambda edit: edit.span)
-        last = max(
-            span.end_line for span in (finding.span, *(each.span for each in (*finding.notes, *self.edits)))
-        )
+        spans = finding.span, *(note.span for note in finding.notes), *(edit.span for edit in self.edits)
+        last = max(span.end_line for span in spans)
         self.gutter = max(2, len(str(last + sum(edit.text.count("\n") for edit in self.edits))))
         self.room = (self.columns or _LONGEST_LINE) - self.gutter - 3
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -27,14 +28,14 @@ class Trees:
         source.trees = self
         return source
 
-    def load(self, source: Source) -> nodes.Module:
+    def load(self, source: Source, parse: Callable[[], nodes.Module]) -> nodes.Module:
         from scanlint.source import codec
 
         slot, key = f"tree {source.path}", content_key(source)
         if (text := self.cache.get(slot, key)) is not None:
             tree = codec.decode(text)
         else:
-            tree = Source.tree.func(source)
+            tree = parse()
             if self.cache.folder is not None:
                 self.cache.put(slot, key, codec.encode(tree))
         self._held[source.path] = source
@@ -57,4 +58,4 @@ class _SharedSource(Source):
 
     @cached_property
     def tree(self) -> nodes.Module:
-        return self.trees.load(self)
+        return self.trees.load(self, lambda: super(_SharedSource, self).tree)

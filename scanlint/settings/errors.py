@@ -14,6 +14,7 @@ def unknown(what: str, name: str, known: Iterable[str], otherwise: str = "") -> 
     from difflib import get_close_matches
 
     choices = sorted(known)
-    close = get_close_matches(name.lower().replace("_", "-"), choices, n=1)
+    typed = name.lower().replace("_", "-")
+    close = [choice for choice in choices if choice.startswith(typed)] or get_close_matches(typed, choices)
     advice = f"did you mean `{close[0]}`?" if close else otherwise or f"choose from {', '.join(choices)}"
     return f"unknown {what} `{name}`; {advice}"

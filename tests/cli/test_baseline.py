@@ -1,0 +1,71 @@
+"""Recording today's findings, and failing only on new ones."""
+
+import json
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import FAULTY, FIXED, RULE, SCAN
+
+SAMPLE = (Path(__file__).parent / "samples" / "baseline-1.json").read_text()
+
+
+def test_format_1_is_what_is_written_and_read(scratch):
+    scratch.write({"src/m.py": FAULTY, "stored.json": SAMPLE})
+    assert scratch.found("--baseline", "stored.json") == []
+    assert scratch.run("--write-baseline", "new.json").exit_code == 0
+    assert scratch.read("new.json") == SAMPLE
+
+
+def test_entries_survive_moving_indenting_and_comments(scratch, monkeypatch):
+    moved = "\n\nif __name__ == '__main__':\n" + textwrap.indent(FAULTY, "\t").replace(SCAN, SCAN + "  # old")
+    scratch.write({"src/m.py": moved, "b.json": SAMPLE, "scanlint.toml": 'baseline = "b.json"'})
+    monkeypatch.chdir("src")
+    result = scratch.run()
+    assert (result.exit_code, result.stderr) == (0, "Checked 1 file: no findings (1 in the baseline).\n")
+
+
+def test_new_findings_fail_even_if_alike(scratch):
+    scratch.write({"src/m.py": FAULTY * 2, "src/n.py": FAULTY, "b.json": SAMPLE})
+    found = scratch.findings("--baseline", "b.json")
+    assert [(each["path"], each["line"]) for each in found] == [("src/m.py", 15), ("src/n.py", 7)]
+
+
+def test_fix_leaves_accepted_findings_alone(scratch):
+    scratch.write({"src/m.py": FAULTY, "src/n.py": FAULTY, "b.json": SAMPLE})
+    assert scratch.found("--baseline", "b.json", "--fix") == []
+    assert (scratch.read("src/m.py"), scratch.read("src/n.py")) == (FAULTY, FIXED)
+
+
+def test_rewriting_keeps_the_files_that_were_not_linted(scratch):
+    def recorded(*paths):
+        assert scratch.run("--write-baseline", "b.json", *paths).exit_code == 0
+        return [(entry["path"], entry["rule"]) for entry in json.loads(scratch.read("b.json"))["findings"]]
+
+    scratch.write({"z.py": FAULTY, "a.py": FAULTY, "scanlint.toml": 'baseline = "b.json"'})
+    assert recorded("z.py") == [("z.py", RULE)]
+    assert recorded("a.py") == recorded() == [("a.py", RULE), ("z.py", RULE)]
+    scratch.write({"a.py": FIXED})
+    (scratch.root / "z.py").unlink()
+    assert recorded("a.py") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SAMPLE.replace('"version": 1', '"version": 2'), "format 2"),
+        ("<<<<<<< HEAD\n" + SAMPLE, "not valid JSON"),
+        ("[]", "not a scanlint baseline"),
+        (SAMPLE.replace('"count": 1', '"count": "1"'), "not a scanlint baseline"),
+    ],
+)
+def test_what_is_no_baseline_is_neither_used_nor_replaced(scratch, text, message):
+    scratch.write({"b.json": text})
+    assert message in scratch.refusal("--baseline", "b.json")
+    assert message in scratch.refusal("--write-baseline", "b.json")
+    assert scratch.read("b.json") == text
+
+
+def test_a_missing_baseline(scratch):
+    assert "--write-baseline makes one" in scratch.refusal("--baseline", "b.json")

@@ -1,0 +1,184 @@
+"""Exit codes, streams, standard input and the gate flags."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from scanlint import __version__
+from tests.support.command import FAULTY, FIXED, OLD_TENSORFLOW, RULE, SIZED, notebook
+
+
+def test_findings_go_to_stdout_and_the_summary_to_stderr(scratch):
+    scratch.write({"b.py": FAULTY, "a.py": FAULTY, "fine.py": FIXED})
+    result = scratch.run("--format", "concise")
+    assert result.exit_code == 1
+    assert [line.split(": ")[:2] for line in result.stdout.splitlines()] == [
+        ["a.py:7:49", f"error[{RULE}]"],
+        ["b.py:7:49", f"error[{RULE}]"],
+    ]
+    assert result.stderr == "Checked 3 files: 2 errors.\n2 can be fixed with --fix.\n"
+
+
+@pytest.mark.parametrize("files", [{}, {"a.py": FIXED}, {"a.py": "print 'no framework'\n"}])
+def test_nothing_to_report(scratch, files):
+    scratch.write(files)
+    result = scratch.run()
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert scratch.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.py"], "no such file"),
+        (["--target", "theano==0.9"], "choose from"),
+        (["--jobs", "0"], "--jobs: must be"),
+        (["--format", "xml"], "xml"),
+        (["--select", "scan-brodcast-mismatch"], f"did you mean `{RULE}`"),
+        (["-", "a.py"], "standard input"),
+        (["--config", "absent.toml"], "absent.toml: cannot be read"),
+        (["--output-file", "a.py"], "over a source file"),
+        (["--write-baseline", "a.py"], "over a source file"),
+        (["--output-file", "a.py/report.txt"], "cannot be written"),
+    ],
+)
+def test_wrong_usage(scratch, arguments, message):
+    scratch.write({"a.py": FAULTY})
+    assert message in scratch.refusal(*arguments)
+    assert scratch.read("a.py") == FAULTY
+
+
+def test_unreadable_files_do_not_stop_the_others(scratch):
+    scratch.write({"a.py": "def f(:\n", "b.py": FAULTY + "x = = 1\n", "c.ipynb": "{", "d.py": FAULTY})
+    broken = [(name, "syntax-error") for name in ("a.py", "b.py", "c.ipynb")]
+    assert scratch.found() == scratch.found("--select", RULE) == [*broken, ("d.py", RULE)]
+    assert scratch.found("--fix") == broken
+    assert scratch.read("b.py") == FAULTY + "x = = 1\n"
+
+
+def test_fix_and_its_exit_codes(scratch):
+    for flags, code in (((), 0), (("--exit-non-zero-on-fix",), 1)):
+        scratch.write({"a.py": FAULTY})
+        result = scratch.run("--fix", *flags)
+        assert (result.exit_code, result.stdout, scratch.read("a.py")) == (code, "", FIXED)
+        assert "Fixed 1 finding in 1 file." in result.stderr
+        assert scratch.run("--fix", *flags).exit_code == 0
+
+
+def test_fix_edits_only_what_was_asked_for(scratch):
+    scratch.write({"model.py": FAULTY, "main.py": "import model\n"})
+    assert scratch.found("--fix", "main.py") == [("main.py", RULE)]
+    assert scratch.read("model.py") == FAULTY
+
+
+def test_unsafe_fixes_need_their_flag(scratch):
+    program = "import theano.tensor as T\nx = T.zeros([3])\nT.inc_subtensor(x[0], 1)\ny = x\n"
+    scratch.write({"a.py": program})
+    assert "1 can be fixed with --fix --unsafe-fixes" in scratch.run("--fix").stderr
+    assert scratch.found("--unsafe-fixes")
+    assert scratch.read("a.py") == program
+    assert scratch.found("--fix", "--unsafe-fixes") == []
+    assert "x = T.inc_subtensor" in scratch.read("a.py")
+
+
+def test_a_file_that_cannot_be_written_is_named_and_still_fails(scratch):
+    scratch.write({"a.py": FAULTY})
+    (scratch.root / "a.py").chmod(0o444)
+    result = scratch.run("--fix")
+    assert (result.exit_code, scratch.read("a.py")) == (1, FAULTY)
+    assert "Did not fix a.py: it is read-only." in result.stderr
+
+
+def test_diff_writes_nothing_and_git_applies_it(scratch):
+    crlf = FAULTY.replace("\n", "\r\n")
+    scratch.write({"my models/a.py": crlf})
+    result = scratch.run("--diff", "--fix")
+    assert (result.exit_code, scratch.read("my models/a.py")) == (1, crlf)
+    scratch.git("apply", input=result.stdout_bytes, check=True)
+    assert scratch.read("my models/a.py") == FIXED.replace("\n", "\r\n")
+    assert scratch.run("--diff").exit_code == 0
+
+
+def test_stdin_stands_in_for_a_file_of_the_project(scratch):
+    scratch.write({"src/sizes.py": "N = 1\n", "src/a.py": "pass\n"})
+    result = scratch.run("--stdin-filename", "src/a.py", "--format", "concise", input=SIZED)
+    assert result.stdout.startswith(f"src/a.py:8:49: error[{RULE}]")
+    assert scratch.found() == []
+    assert scratch.run("-", "--format", "concise", input=FAULTY).stdout.startswith("<stdin>:7:49")
+
+
+def test_fixing_stdin_gives_the_text_back(scratch):
+    scratch.write({"a.py": "pass\n"})
+    for text, flags, expected in (
+        (FAULTY, (), FIXED),
+        ("(", (), "("),
+        (FAULTY, ("--exclude", "a.py"), FAULTY),
+    ):
+        assert scratch.run("--fix", "--stdin-filename", "a.py", *flags, input=text).stdout == expected
+    assert scratch.read("a.py") == "pass\n"
+
+
+def test_a_notebook_finding_names_its_cell(scratch):
+    scratch.write({"n.ipynb": notebook("%matplotlib inline\n", *FAULTY.split("\n\n"))})
+    (finding,) = scratch.findings()
+    assert (finding["cell"], finding["line"], finding["column"]) == (3, 3, 49)
+    assert "n.ipynb:cell 3:3:49" in scratch.run().stdout
+    assert scratch.found("--fix") == []
+    assert scratch.read("n.ipynb") == notebook("%matplotlib inline\n", *FIXED.split("\n\n"))
+
+
+def test_output_file(scratch):
+    scratch.write({"a.py": FAULTY})
+    result = scratch.run("--format", "json", "--output-file", "out/report.json")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert json.loads(scratch.read("out/report.json")) == scratch.findings()
+
+
+def test_without_a_target_the_summary_gives_one_hint(scratch):
+    scratch.write({"a.py": OLD_TENSORFLOW, "b.py": OLD_TENSORFLOW})
+    result = scratch.run()
+    assert (result.exit_code, result.stderr.count("hint:")) == (0, 1)
+    assert "2 files would fail on tensorflow==1.15" in result.stderr
+    assert "hint:" not in scratch.run("--target", "tensorflow==0.12").stderr
+
+
+def test_version(scratch):
+    assert scratch.spawn("--version").stdout == f"scanlint {__version__}\n"
+
+
+def test_a_closed_pipe_ends_quietly(scratch):
+    scratch.write({"a.py": "(\n"})
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-m", "scanlint"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_ctrl_c_ends_quietly_and_leaves_no_worker(scratch, monkeypatch):
+    def interrupt(task, project):
+        (scratch.root / "worker").write_text(str(os.getpid()))
+        os.kill(os.getppid(), signal.SIGINT)
+        signal.pause()
+
+    monkeypatch.setattr("scanlint.runner.records.check", interrupt)
+    scratch.write({"a.py": "pass\n"})
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        result = scratch.run()
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert (result.exit_code, result.output) == (130, "")
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(scratch.read("worker")), 0)
+
+
+def test_an_ascii_locale_escapes_what_it_cannot_show(scratch):
+    scratch.write({"modèle.py": "é = (\n"})
+    done = scratch.spawn(env={"PYTHONIOENCODING": "ascii"})
+    assert done.returncode == 1
+    assert "mod\\xe8le.py:1:5" in done.stdout
