@@ -72,15 +72,18 @@ def _unchanged_item(loop: ScanTraced, state: ScanState) -> Site | None:
     return written if birth is not None and written in birth.callers() else None
 
 
-def result_site(loop: ScanTraced, index: int) -> Site | None:
-    """The expression by which the step returns a result."""
-    if len(loop.returns) != 1:
-        return None
-    written: Site | None = loop.returns[0]
+def result_sites(loop: ScanTraced, index: int) -> list[Site]:
+    """The expression by which each `return` of the step gives a result; none unless all are found."""
+    sites = [_returned(loop, written, index) for written in loop.returns]
+    found = [site for site in sites if site is not None]
+    return list(dict.fromkeys(found)) if len(found) == len(sites) else []
+
+
+def _returned(loop: ScanTraced, written: Site, index: int) -> Site | None:
     if loop.grouped:
-        written = (written and written.items and written.items[0]) or None
-    if written is None:
-        return None
+        if not written.items:
+            return None
+        written = written.items[0]
     if written.items is not None:
         return item(written, index, len(loop.results))
     result = loop.results[index]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from scanlint.api import Note, ScanState, ScanTraced, Site, Tensor, TypeGap, reach
 
-from ._places import inside, loop_argument, result_site, state_site
+from ._places import inside, loop_argument, result_sites, state_site
 
 
 def counted(count: int, noun: str) -> str:
@@ -39,7 +39,7 @@ def state_span(loop: ScanTraced, state: ScanState) -> Site:
 
 
 def result_note(loop: ScanTraced, state: ScanState, text: str) -> Note:
-    return Note(result_site(loop, state.index) or next(iter(loop.returns), None), f"the step returns {text}")
+    return Note(next(iter(result_sites(loop, state.index) or loop.returns), None), f"the step returns {text}")
 
 
 def difference(gap: TypeGap, wanted: Tensor, actual: Tensor) -> tuple[str, str]:

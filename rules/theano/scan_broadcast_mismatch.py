@@ -24,8 +24,8 @@ from scanlint.api import (
     rule,
 )
 
-from ._places import item, result_site, state_site
-from ._repairs import FILLS, fix_of, own_call, unbroadcast
+from ._places import item, result_sites, state_site
+from ._repairs import FILLS, fix_of, own_call, together, unbroadcast
 from ._wording import axes_text, result_note, state_name, state_span
 
 EFFECT = "Theano raises TypeError when the function is compiled"
@@ -167,7 +167,7 @@ def _may_lose_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...]) ->
 def _gains_flag(loop: ScanTraced, state: ScanState, program: Program) -> Finding:
     assert state.result is not None
     axes = state.gap.gains
-    site = result_site(loop, state.index)
+    edits = together(unbroadcast(site, axes) for site in result_sites(loop, state.index))
     # The same step may serve loops whose state does have the flag.
     others = [
         other
@@ -188,7 +188,7 @@ def _gains_flag(loop: ScanTraced, state: ScanState, program: Program) -> Finding
         effect=EFFECT,
         raises="TypeError",
         help="drop the result's flag with `unbroadcast`",
-        fix=fix_of(unbroadcast(site, axes), safe=harmless and not state.swapped_with),
+        fix=fix_of(edits, safe=harmless and not state.swapped_with),
     )
 
 
@@ -203,23 +203,23 @@ def _unflag_state(site: Site | None, state: ScanState, axes: tuple[int, ...]) ->
 
 
 def _drop_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...], program: Program) -> Fix | None:
-    site = state_site(loop, state)
+    """Where the state goes into the loop, or else where it is made, if that harms no other use."""
     loops = program.events_of(ScanTraced)
-    if site is not None:
-        sharing = [other for each in loops for other in each.states if state_site(each, other) == site]
+    states = [(each, other) for each in loops for other in each.states]
+    passed, made = state_site(loop, state), state.initial.site if state.initial.op in FILLS else None
+    if passed is not None:
+        sharing = [other for each, other in states if state_site(each, other) == passed]
         # Another call may pass a list, or nothing, by the same expression.
-        alike = all(
-            any(other in sharing for other in each.states) for each in loops if each.site == loop.site
-        ) or not loop.site.contains(site)
-    elif state.initial.op in FILLS:
-        # The list was built piece by piece, so the state is mended where it is made.
-        site = state.initial.site
-        sharing = [other for each in loops for other in each.states if other.initial.site == site]
-        alike = _only_a_state(state.initial, sharing, program)
-    else:
-        return None
-    harmless = alike and all(_can_lose(other, state, axes) for other in sharing)
-    return fix_of(_unflag_state(site, state, axes), safe=harmless and not state.swapped_with)
+        repeats = (each for each in loops if each.site == loop.site and loop.site.contains(passed))
+        alike = all(any(other in sharing for other in each.states) for each in repeats)
+        if alike and all(_can_lose(other, state, axes) for other in sharing):
+            return fix_of(_unflag_state(passed, state, axes), safe=not state.swapped_with)
+    if made is not None:
+        sharing = [other for _, other in states if other.initial.site == made]
+        alone = _only_a_state(state.initial, sharing, program)
+        if alone and all(_can_lose(other, state, axes) for other in sharing):
+            return fix_of(_unflag_state(made, state, axes), safe=not state.swapped_with)
+    return fix_of(_unflag_state(passed or made, state, axes), safe=False)
 
 
 def _can_lose(other: ScanState, state: ScanState, axes: tuple[int, ...]) -> bool:

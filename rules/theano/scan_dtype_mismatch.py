@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from scanlint.api import (
+    NONE,
     Finding,
     Fix,
     Note,
@@ -13,12 +14,13 @@ from scanlint.api import (
     ScanTraced,
     Tensor,
     as_number,
+    is_none,
     reach,
     rule,
 )
 
-from ._places import result_site, state_site
-from ._repairs import cast, fix_of, with_dtype
+from ._places import result_sites, state_site
+from ._repairs import cast, fix_of, together, with_dtype
 from ._wording import dtype_notes, result_note, state_name, state_span
 
 INT8 = range(-128, 128)
@@ -56,10 +58,8 @@ def scan_dtype_mismatch(loop: ScanTraced, program: Program) -> Iterator[Finding]
 def _is_literal(state: ScanState) -> bool:
     """A Python number, perhaps made a constant without a dtype."""
     made = state.initial
-    converted = made.op in ("theano.tensor.constant", "theano.tensor.as_tensor_variable")
-    return (
-        converted and "dtype" not in made.arguments and as_number(made.arguments.get("x", made)) is not None
-    )
+    natural = made.op == "theano.tensor.constant" and is_none(made.arguments.get("dtype", NONE))
+    return natural and as_number(made.arguments.get("x", made)) is not None
 
 
 def _widen(loop: ScanTraced, state: ScanState, dtype: str | None, program: Program, safe: bool) -> Fix | None:
@@ -88,7 +88,7 @@ def _changes(loop: ScanTraced, state: ScanState, result: Tensor, program: Progra
         fix = _widen(loop, state, result.dtype, program, safe=state.gap.wider and _is_literal(state))
     else:
         advice = f"cast the result to {before}, or make the initial state {result.dtype}"
-        fix = fix_of(cast(result_site(loop, state.index), before), safe=False)
+        fix = fix_of(together(cast(site, before) for site in result_sites(loop, state.index)), safe=False)
     why = ", the narrowest dtype that holds it" if _is_literal(state) else ""
     return Finding(
         state_span(loop, state),

@@ -19,7 +19,7 @@ from scanlint.api import (
     rule,
 )
 
-from ._repairs import fix_of
+from ._repairs import fix_of, own_call
 from ._wording import result_note, state_name, state_span
 
 
@@ -92,8 +92,7 @@ def _added_axes(result: Tensor) -> Iterator[tuple[Note, list[Edit]]]:
     while pending:
         tensor = pending.pop()
         if tensor.site is not None and tensor.op.endswith(".softmax") and tensor.inputs[0].rank == 1:
-            direct = isinstance(tensor.site.node, nodes.Call) and tensor.site.argument(1) is None
-            edits = add_suffix(tensor.site, "[0]") if direct and "softmax" in tensor.site.text else []
+            edits = add_suffix(tensor.site, "[0]") if own_call(tensor) else []
             yield Note(tensor.site, "`softmax` of a vector is a matrix with one row"), edits
         for operand in tensor.inputs:
             if operand.rank != result.rank or operand in seen:

@@ -184,7 +184,7 @@ class FunctionCompiled(Event):
     updates_known: bool
     # Those whose key some op surely reads.
     givens: tuple[Assignment, ...]
-    # The outputs, the updates and the values of `givens`.
+    # The outputs, the updates, the values of `givens`, and the results that its loops need of their steps.
     roots: tuple[Tensor, ...]
     # What it needs once the graph is cut at its inputs and `givens` are applied, loop bodies aside.
     surely: dict[Tensor, None]

@@ -64,6 +64,7 @@ OPS = [
         each="In Param",
     ),
     op(
-        "v = T.dvector(); f = theano.function([v], v, updates=theano.OrderedUpdates()); f.trust_input = True; f(np.ones({n}))"
+        "v = T.dvector(); f = theano.function([v], v, updates=theano.OrderedUpdates()); "
+        "f.trust_input = True; f(np.ones({n}))"
     ),
 ]

@@ -19,6 +19,7 @@ from scanlint.frameworks.theano.graph.dependencies import (
     has_default_updates,
     identities,
     loops_in,
+    sources,
     substituted,
 )
 from scanlint.frameworks.theano.graph.nodes import LoopOutput, StepArgument
@@ -174,6 +175,7 @@ def _compile(
     loops = loops_in(needed.surely, cuts)
     flowing, traceable = flow([*roots, *replacements.values()], cuts) if loops else ({}, complete)
     states = (t.state for t in flowing if isinstance(t, (LoopOutput, StepArgument)) and t not in cuts)
+    steps = [tensor for t in flowing if isinstance(t, (LoopOutput, StepArgument)) for tensor in sources(t)]
     event = FunctionCompiled(
         is_eval=is_eval,
         inputs=inputs.judged,
@@ -184,7 +186,7 @@ def _compile(
         and as_bool(options.no_default_updates) is False
         and not any(update.target.opaque for update in updates),
         givens=tuple(given for given in givens if given.target in read and as_bool(options.rebuild_strict)),
-        roots=(*roots, *replacements.values()),
+        roots=(*roots, *replacements.values(), *steps),
         surely=needed.surely,
         possibly=needed.possibly,
         complete=complete,
