@@ -9,6 +9,7 @@ from scanlint.events.tf_graph import UpdatesCollected
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
 from scanlint.frameworks.tensorflow.graph.operations import UPDATE, operation
 from scanlint.frameworks.tensorflow.graph.scopes import UNNAMED
+from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_items, as_str, is_none
 from scanlint.values.models import alias, constant, model
 
@@ -87,7 +88,7 @@ def _listed(context: Context, graph: Graph, key: str | None, scope: Value) -> Va
     return Sequence("list", tuple(member for member, name in pairs if name.startswith(prefix)))
 
 
-@model("tensorflow.Graph.get_collection")
+@method("tensorflow.Graph.get_collection")
 def get_from_graph(context: Context, graph: Graph, name: Value, scope: Value = NONE) -> Value:
     return _listed(context, graph, as_str(name), scope)
 
@@ -97,7 +98,7 @@ def get_collection(context: Context, key: Value, scope: Value = NONE) -> Value:
     return get_from_graph(context, default_graph(context), key, scope)
 
 
-@model("tensorflow.Graph.add_to_collection")
+@method("tensorflow.Graph.add_to_collection")
 def add_to_graph(context: Context, graph: Graph, name: Value, value: Value) -> None:
     key = as_str(name)
     if key is None:

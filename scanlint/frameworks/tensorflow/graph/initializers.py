@@ -7,6 +7,7 @@ from collections import abc
 from scanlint.frameworks.tensorflow.graph.collections import GLOBAL, LOCAL, members
 from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.operations import Operation, operation
+from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.graph.variables import VARIABLE, Variable
 from scanlint.frameworks.tensorflow.shape_arguments import read_sizes
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
@@ -94,7 +95,7 @@ def variables_initializer(context: Context, var_list: Value, name: Value = NONE)
     return _initializing(context, "variables_initializer", items or (), items if known else None)
 
 
-@model(f"{VARIABLE}.initializer", is_property=True)
+@method(f"{VARIABLE}.initializer", is_property=True)
 def own_initializer(context: Context, variable: Variable) -> Operation:
     result = _initializing(
         context, "Variable.initializer", [variable], [variable] if variable.identified else None

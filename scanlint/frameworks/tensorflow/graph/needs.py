@@ -22,7 +22,7 @@ class Cuts:
 
     def __init__(self, fed: frozenset[Tensor], branches: bool = False) -> None:
         self.fed = fed
-        # A variable is not read in a branch that is not taken, though a placeholder must be fed all the same.
+        # A write in a branch that is not taken leaves its variable alone; a read is made before the branch.
         self.branches = branches
 
     def __contains__(self, node: object) -> bool:
@@ -31,7 +31,7 @@ class Cuts:
             return True
         if node.op in SHAPE_READERS:
             return not any(dim.open for operand in node.inputs for dim in operand.shape or ())
-        return self.branches and (node.frame is not None or node.op in CHOICES)
+        return self.branches and node.frame is not None and isinstance(node, Effect)
 
 
 class Needs(NamedTuple):

@@ -21,11 +21,11 @@ from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.initializers import BY_COLLECTION
 from scanlint.frameworks.tensorflow.graph.needs import Needs, first_needing, needs_of
 from scanlint.frameworks.tensorflow.graph.sessions import Session, Sessions, default_session
+from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members
 from scanlint.source import nodes
 from scanlint.tensors import Tensor
 from scanlint.values import NONE, Context, Value, is_none
-from scanlint.values.models import model
 
 if TYPE_CHECKING:
     from scanlint.source.site import Site
@@ -39,7 +39,7 @@ class Walks:
         self.sizes: dict[Hashable, dict[Tensor, Tensor]] = {}
 
 
-@model(RUN)
+@method(RUN)
 def run(
     context: Context,
     session: Session,
@@ -55,7 +55,7 @@ def run(
     return _run(context, session, wanted, Feed(context, feed_dict, spelt))
 
 
-@model(*members("eval"), "tensorflow.Operation.run")
+@method(*members("eval"), "tensorflow.Operation.run")
 def evaluate(context: Context, node: GraphTensor, feed_dict: Value = NONE, session: Value = NONE) -> Value:
     # A variable's `eval` takes the session first.
     if "tensorflow.Variable" in node.type_names and is_none(session):

@@ -8,7 +8,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Literal
 
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
-from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, push
+from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, method, push
 from scanlint.frameworks.versions import TF_1_15, runs_on
 from scanlint.values import NONE, UNKNOWN, Cell, Const, Context, External, Value, as_bool, as_str, is_none
 from scanlint.values.heap import clock
@@ -162,24 +162,24 @@ def variable_scope(
     return Manager(lambda context: _enter(context, name_or_scope, default_name, reuse, defaults))
 
 
-@model("tensorflow.VariableScope.reuse_variables")
+@method("tensorflow.VariableScope.reuse_variables")
 def reuse_variables(context: Context, scope: VariableScope) -> None:
     scope.reuse.set(context, "yes")
     scope.reuse_site = context.site
 
 
-@model("tensorflow.VariableScope.__setattr__")
+@method("tensorflow.VariableScope.__setattr__")
 def set_private(context: Context, scope: VariableScope, name: Value, value: Value) -> None:
     # Scripts turn reuse off again with `scope._reuse = False`.
     scope.escaped(context)
 
 
-@model("tensorflow.VariableScope.name", is_property=True)
+@method("tensorflow.VariableScope.name", is_property=True)
 def scope_name(scope: VariableScope) -> Value | str:
     return UNKNOWN if UNNAMED in scope.name else scope.name
 
 
-@model("tensorflow.VariableScope.reuse", is_property=True)
+@method("tensorflow.VariableScope.reuse", is_property=True)
 def scope_reuse(scope: VariableScope) -> Value | bool:
     reuse = scope.reuse.get()
     return UNKNOWN if reuse is None else AUTO_REUSE if reuse == "auto" else reuse == "yes"

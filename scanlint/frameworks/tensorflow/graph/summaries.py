@@ -6,6 +6,7 @@ from scanlint.events.tf_graph import SummariesMerged
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.graph.collections import SUMMARIES, collect, members
 from scanlint.frameworks.tensorflow.graph.graphs import default_graph
+from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, tf
 from scanlint.values import NONE, UNKNOWN, Context, Value, as_items, as_str, is_none
 from scanlint.values.models import alias, harmless, model
@@ -77,6 +78,6 @@ def writer(*arguments: Value, **keywords: Value) -> Writer:
     return Writer()
 
 
-@model(*(f"{WRITER}.{method}" for method in ("add_summary", "add_graph", "flush", "close")))
+@method(*(f"{WRITER}.{method}" for method in ("add_summary", "add_graph", "flush", "close")))
 def write(owner: Writer, *arguments: Value, **keywords: Value) -> None:
     pass

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.operations import Operation, operation
+from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.graph.variables import Request, create, hide_variables
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
 from scanlint.values import NONE, UNKNOWN, Context, Value, is_none
@@ -56,7 +57,7 @@ def moving_average(*arguments: Value, **keywords: Value) -> MovingAverage:
     return MovingAverage()
 
 
-@model(f"{AVERAGE}.apply")
+@method(f"{AVERAGE}.apply")
 def update_averages(context: Context, averages: MovingAverage, var_list: Value = NONE) -> Operation:
     hide_variables(context)
     update = operation(context, f"{AVERAGE}.apply", [var_list])
@@ -64,12 +65,12 @@ def update_averages(context: Context, averages: MovingAverage, var_list: Value =
     return update
 
 
-@model(f"{AVERAGE}.average")
+@method(f"{AVERAGE}.average")
 def average(averages: MovingAverage, var: Value) -> Value:
     # It is None for a tensor that `apply` has not seen.
     return UNKNOWN
 
 
-@model(f"{AVERAGE}.variables_to_restore")
+@method(f"{AVERAGE}.variables_to_restore")
 def variables_to_restore(averages: MovingAverage, moving_avg_variables: Value = NONE) -> Value:
     return UNKNOWN
