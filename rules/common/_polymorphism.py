@@ -57,7 +57,7 @@ def is_always_symbolic(site: Site, tensor: Tensor, depth: int = MAX_DEPTH) -> bo
     node = site.node
     if tensor.site == site:
         if not isinstance(node, (nodes.Binary, nodes.Unary)):
-            return True
+            return not isinstance(node, (nodes.Constant, nodes.Display))
         parts = [site.at(part) for part in nodes.children(node)]
         return depth > 0 and any(
             is_always_symbolic(part, operand, depth - 1) for part in parts for operand in tensor.inputs

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from scanlint.api import (
     Finding,
     Fix,
+    Program,
     Safety,
     ValueDemanded,
     name_for,
@@ -16,6 +17,7 @@ from scanlint.api import (
     rule,
 )
 
+from ._callers import weighed_for_callers
 from ._wording import TITLES, customary, grouped, origin_notes
 
 # For each demand of Python's own: what is done, and the way out in Theano and in TensorFlow.
@@ -47,7 +49,7 @@ PROTOCOLS = {
         "setting an array element with a sequence",
     ),
 )
-def numpy_on_tensor(demanded: ValueDemanded) -> Iterator[Finding]:
+def numpy_on_tensor(demanded: ValueDemanded, program: Program) -> Iterator[Finding]:
     """NumPy, `math` or a builtin is applied to a symbolic tensor, which has no contents yet.
 
     Most such calls raise at once. Some treat the tensor as one object and go silently wrong: `np.dot` of two
@@ -84,7 +86,7 @@ def numpy_on_tensor(demanded: ValueDemanded) -> Iterator[Finding]:
         else "nothing is raised: NumPy takes the tensor for one object, and the result is wrong",
         raises=demanded.raises or "TypeError",
         help=help_text,
-        fix=_fix(demanded),
+        fix=weighed_for_callers(_fix(demanded), demanded, program),
         versions=demanded.versions,
     )
 

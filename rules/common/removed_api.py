@@ -106,8 +106,8 @@ def _removed_name(used: RemovedNameUsed) -> Finding:
 
 def _old_call(call: OldCallMade) -> Finding:
     release, change = RELEASES[call.versions], call.change
-    keywords = [f"{new}=" for _, new in change.parameters if new and new != "name"]
-    form = f"{customary(change.successor or call.name)}({', '.join(change.order or keywords)})"
+    keywords = [f"{new}=..." for _, new in change.parameters if new not in ("", "name", *change.order)]
+    form = f"{customary(change.successor or call.name)}({', '.join([*change.order, *keywords])})"
     return Finding(
         call.site,
         f"in {release}, `{customary(call.name)}` {call.evidence}",
@@ -134,7 +134,7 @@ def _ported_call(call: OldCallMade) -> Fix | None:
     if call.new_value is not None:
         keyword, value = call.new_value
         written = site.argument([old for old, _ in change.parameters].index(keyword), keyword)
-        if written is None or written.items is None:
+        if written is None or not isinstance(written.node, (nodes.Display, nodes.Constant)):
             return None
         edits += replace(written, repr(value))
     return Fix(Safety.SAFE if change.exact else Safety.UNSAFE, edits)

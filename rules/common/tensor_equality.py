@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint.api import Finding, Fix, IdentityCompared, Safety, Site, Tensor, as_number, nodes, rule
+from scanlint.api import Finding, Fix, IdentityCompared, Program, Safety, Site, Tensor, as_number, nodes, rule
 
+from ._callers import weighed_for_callers
 from ._operators import replace_operator
 from ._polymorphism import is_a_switch, is_always_symbolic
 from ._wording import call_around, customary, origin_notes
@@ -25,7 +26,7 @@ EFFECTS = {
     "tensor-equality",
     symptoms=("Cannot cast True or False as a tensor variable", "must not be a Python bool"),
 )
-def tensor_equality(compared: IdentityCompared) -> Iterator[Finding]:
+def tensor_equality(compared: IdentityCompared, program: Program) -> Iterator[Finding]:
     """`==` or `!=` on a symbolic tensor compares objects, not their contents.
 
     Unlike `<` and `>`, these two give one Python bool while the graph is built. Telling variables apart, as
@@ -57,7 +58,9 @@ def tensor_equality(compared: IdentityCompared) -> Iterator[Finding]:
         notes=origin_notes(tensor, site),
         effect=EFFECTS[tensor.framework] if in_graph else "nothing is raised: the result never changes",
         help=f"{advice}, and choose there too, not with `if`" if decides else advice,
-        fix=None if decides else _fix(compared, node, function, in_graph),
+        fix=weighed_for_callers(
+            None if decides else _fix(compared, node, function, in_graph), compared, program
+        ),
     )
 
 

@@ -4,8 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint.api import Edit, Finding, Fix, ItemAssigned, Safety, Site, Tensor, name_for, nodes, rule, wrap
+from scanlint.api import (
+    Edit,
+    Finding,
+    Fix,
+    ItemAssigned,
+    Program,
+    Safety,
+    Site,
+    Tensor,
+    name_for,
+    nodes,
+    rule,
+    wrap,
+)
 
+from ._callers import weighed_for_callers
 from ._operators import replace_operator
 from ._polymorphism import is_loop_argument, parameter_of
 from ._rebinding import can_rebind
@@ -18,7 +32,7 @@ HELP = {
 
 
 @rule("tensor-item-assignment", symptoms=("object does not support item assignment",))
-def tensor_item_assignment(assigned: ItemAssigned) -> Iterator[Finding]:
+def tensor_item_assignment(assigned: ItemAssigned, program: Program) -> Iterator[Finding]:
     """A part of a symbolic tensor is assigned to, but tensors cannot be changed in place.
 
     Both frameworks raise TypeError for `x[i] = v` and `x[i] += v`, on shared variables and `tf.Variable` too.
@@ -42,7 +56,11 @@ def tensor_item_assignment(assigned: ItemAssigned) -> Iterator[Finding]:
         effect=f"{TITLES[tensor.framework]} raises TypeError",
         raises="TypeError",
         help=HELP[tensor.framework],
-        fix=_fix(target, whole, tensor) if tensor.framework == "theano" and whole != target else None,
+        fix=weighed_for_callers(
+            _fix(target, whole, tensor) if tensor.framework == "theano" and whole != target else None,
+            assigned,
+            program,
+        ),
     )
 
 

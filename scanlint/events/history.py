@@ -63,6 +63,6 @@ class OldCallMade(Outdated):
 
 @dataclass(eq=False)
 class NewNameUsed(Event):
-    """A name that the framework's oldest supported release lacks."""
+    """A name or a call form that the framework's oldest supported release lacks."""
 
     name: str

@@ -21,6 +21,8 @@ class OldForm(NamedTuple):
     translate: tuple[str, abc.Callable[[Value], object]] | None = None
     # Old keywords that the new release still takes.
     kept: tuple[str, ...] = ()
+    # Whether the positional arguments are in a form that only the new release takes.
+    is_new: abc.Callable[[Arguments], bool] = lambda arguments: False
 
 
 class History(NamedTuple):
@@ -73,6 +75,8 @@ class History(NamedTuple):
         if evidence is not None:
             context.emit(OldCallMade(function.name, self.new, form.change, evidence, new_value))
             date(context, self.old)
+        elif form.is_new(arguments):
+            self._see_added(context, function)
 
 
 def parameters(text: str) -> tuple[tuple[str, str], ...]:

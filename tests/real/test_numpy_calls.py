@@ -31,11 +31,17 @@ ARGUMENTS = {
     "ones": "(n, 2)",
     "arange": "n",
     "eye": "n",
+    "rand": "n",
+    "randn": "n",
+    "normal": "size=(n, 2)",
+    "uniform": "size=(n, 2)",
+    "binomial": "1, 0.5, size=(n, 2)",
+    "randint": "0, 5, size=(n, 2)",
 }
 SET_UP = {
     "theano": """
-import theano, theano.tensor
-symbols = dict(x=theano.tensor.dmatrix(), y=theano.tensor.dmatrix(), s=theano.tensor.dscalar(), n=theano.tensor.iscalar())
+import theano.tensor
+symbols = dict((k, theano.tensor.TensorType(v.dtype.name, [False] * v.ndim)()) for k, v in values.items())
 def evaluate(result):
     function = theano.function([symbols[k] for k in values], result, "FAST_COMPILE", on_unused_input="ignore")
     return function(*values.values())

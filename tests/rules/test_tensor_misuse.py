@@ -36,6 +36,7 @@ def program(code):
         ("theano.function([x], np.maximum(0, x))", "theano.function([x], T.maximum(0, x))"),
         ("import math\nz = x * math.sqrt(n)", "import math\nz = x * T.sqrt(n)"),
         ("z = T.zeros((len(x + y), 2))", "z = T.zeros(((x + y).shape[0], 2))"),
+        ("z = x * np.mean([n, x.sum()])", "z = x * T.mean([n, x.sum()])"),
         ("rank = len(x.shape)", "rank = x.ndim"),
     ],
 )
@@ -54,6 +55,10 @@ def test_safe_fix(before, after):
         ("x[0] = 1", "x = T.set_subtensor(x[0], 1)"),
         ("alias = h\nh[0] = 1", "alias = h\nh = T.set_subtensor(h[0], 1)"),
         ("kept = [h]\nh[0] = 1", "kept = [h]\nh = T.set_subtensor(h[0], 1)"),
+        (
+            "def f(a):\n    return np.sum(a)\nf(np.ones(2))\nx * f(x)",
+            "def f(a):\n    return T.sum(a)\nf(np.ones(2))\nx * f(x)",
+        ),
         ("print(np.mean(x))", "print(T.mean(x))"),
         ("tf.abs(np.sum(x, keepdims=True))", "tf.abs(tf.reduce_sum(x, keep_dims=True))"),
         ("T.clip(h, 0, 1)\nz = h", "h = T.clip(h, 0, 1)\nz = h"),
@@ -83,6 +88,7 @@ def test_unsafe_fix(before, after):
         ("numpy-on-tensor", "z = [x, y][n]"),
         ("numpy-on-tensor", "z = np.ones(3)[n]"),
         ("numpy-on-tensor", "z = float(n)"),
+        ("numpy-on-tensor", "z = np.random.binomial(1, 0.5, size=x.shape)"),
         ("numpy-on-tensor", "z = np.mean(x, dtype='float32')"),
         ("numpy-on-tensor", "rows, columns = tf.shape(tf.ones([2, 2]))"),
         ("discarded-result", "def f():\n    tf.assign_add(v, [1.0])"),

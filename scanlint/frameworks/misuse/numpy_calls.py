@@ -20,13 +20,14 @@ class Outcome(NamedTuple):
     # The framework's function with the same positional parameters, and its keywords for NumPy's.
     equivalent: str = ""
     keywords: abc.Mapping[str, str] = {}
-    # Where it looks: at the first argument, at the first two, or also inside a list that comes first.
-    operands: Literal["one", "two", "list"] = "one"
+    # Where it looks: at the first argument, at the first two, or at all of them and inside lists.
+    operands: Literal["one", "two", "all"] = "one"
     # The releases on which it goes wrong, if not all; and the same when an operand is a scalar.
     versions: frozenset[str] | None = None
     scalar_versions: frozenset[str] | None = None
 
 
+RANDOM = "random.rand random.randn random.normal random.uniform random.binomial random.randint"
 # By framework, then by function. A plain name stands for a call that NumPy passes on to that op.
 TABLES: dict[str, dict[str, Outcome | str]] = {}
 
@@ -50,10 +51,7 @@ def _is_scalar(value: Value) -> bool:
     return value.rank == 0 if isinstance(value, Tensor) else as_number(value) is not None
 
 
-def _judge(context: Context, name: str, outcome: Outcome, arguments: abc.Sequence[Value]) -> Value:
-    operands = arguments[: 2 if outcome.operands == "two" else 1]
-    if outcome.operands == "list" and arguments:
-        operands = as_items(arguments[0]) or operands
+def _judge(context: Context, name: str, outcome: Outcome, operands: abc.Sequence[Value]) -> Value:
     tensors = _symbolic(operands)
     versions = outcome.versions
     if outcome.scalar_versions is not None and any(map(_is_scalar, operands)):
@@ -69,12 +67,14 @@ def _judge(context: Context, name: str, outcome: Outcome, arguments: abc.Sequenc
 def _call(
     context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
 ) -> Value | None:
-    tensors = _symbolic(item for argument in arguments for item in as_items(argument) or (argument,))
+    everything = [item for given in (*arguments, *keywords.values()) for item in as_items(given) or (given,)]
+    tensors = _symbolic(everything)
     if not tensors:
         return None
     outcome = TABLES[tensors[0].framework].get(function.name)
     if isinstance(outcome, Outcome):
-        return _judge(context, function.name, outcome, arguments)
+        operands = {"one": arguments[:1], "two": arguments[:2], "all": everything}[outcome.operands]
+        return _judge(context, function.name, outcome, operands)
     if outcome is not None and not keywords and _symbolic(arguments):
         return context.call(External(outcome), arguments)
     return INSPECTED

@@ -6,7 +6,7 @@ from collections import abc
 from typing import TYPE_CHECKING
 
 from scanlint.tensors import Tensor
-from scanlint.values import UNKNOWN, Const, Context, External, Value, as_items, as_str
+from scanlint.values import UNKNOWN, Const, Context, External, Value, as_items
 from scanlint.values.models import Keywords, intercept, model
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 RESULT = "scanlint.Result"
 OPERATORS = ("add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+TENSOR_METHODS = ("eval", "sum", "mean", "max", "nonzero", "astype", "any", "all", "dimshuffle", "reshape")
 # Under other keywords, such as `trainable`, a framework may want a plain Python value.
 OPERAND_KEYWORDS = (
     "x",
@@ -81,10 +82,9 @@ def _operate(self: Result, other: Value = UNKNOWN) -> Value:
     return Result(*dict.fromkeys((*self.causes, *others)))
 
 
-@model(f"{RESULT}.__getattr__")
-def _member(self: Result, name: Value) -> Value:
-    if as_str(name) in ("eval", "sum", "mean", "nonzero", "astype", "any", "all", "dimshuffle"):
-        self.used("graph")
+@model(*(f"{RESULT}.{name}" for name in TENSOR_METHODS))
+def _tensor_method(self: Result, *arguments: Value, **keywords: Value) -> Value:
+    self.used("graph")
     return UNKNOWN
 
 

@@ -82,6 +82,11 @@ def _axis_before_value(arguments: Arguments) -> str | None:
     return "now takes the value first and the axis last" if old else None
 
 
+def _values_first(arguments: Arguments) -> bool:
+    first = arguments[0] if arguments else None
+    return isinstance(first, Sequence) or (isinstance(first, Tensor) and bool(first.shape))
+
+
 def _any_positional(arguments: Arguments) -> str | None:
     return "now takes its arguments by keyword only" if arguments and not is_none(arguments[0]) else None
 
@@ -136,7 +141,11 @@ SAMPLED = OldForm(
 CALLS = {
     f"tensorflow.{name}": form
     for name, form in {
-        "concat": OldForm(_change("concat_dim:axis values", "TypeError", "values axis"), _axis_before_values),
+        "concat": OldForm(
+            _change("concat_dim:axis values", "TypeError", "values axis"),
+            _axis_before_values,
+            is_new=_values_first,
+        ),
         "split": OldForm(
             _change(
                 "split_dim:axis num_split:num_or_size_splits value",
@@ -144,6 +153,7 @@ CALLS = {
                 "value num_or_size_splits axis",
             ),
             _axis_before_value,
+            is_new=_values_first,
         ),
         "nn.softmax_cross_entropy_with_logits": OldForm(
             _change("logits labels dim name", "ValueError"), _any_positional
@@ -169,7 +179,9 @@ CALLS = {
             _change("log_input targets", "", "targets log_input", exact=False), _prediction_before_targets
         ),
         "nn.weighted_cross_entropy_with_logits": OldForm(
-            _change("logits targets", "", "targets logits", exact=False), _prediction_before_targets
+            _change("logits targets:labels", "", "labels logits", exact=False),
+            _prediction_before_targets,
+            kept=("targets",),
         ),
         "reverse": OldForm(_change("tensor dims:axis", "", "tensor axis"), translate=("dims", _axes_of_mask)),
         "SparseTensor": OldForm(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from scanlint.events.misuse import TruthTaken
-from scanlint.frameworks.misuse.numpy_calls import TABLES, Outcome, rows
+from scanlint.frameworks.misuse.numpy_calls import RANDOM, TABLES, Outcome, rows
 from scanlint.frameworks.misuse.protocols import demand_value, register_protocols
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members
 from scanlint.frameworks.versions import TF_1_15
@@ -24,7 +24,8 @@ TABLES["tensorflow"] = {
     **rows(
         "numpy", "sum max min amax:max amin:min prod any all", REDUCTION._replace(scalar_versions=TF_1_15)
     ),
-    **rows("numpy", "mean std: var: median: average: linalg.norm:", REDUCTION),
+    **rows("numpy", "mean", REDUCTION._replace(operands="all")),
+    **rows("numpy", "std: var: median: average: linalg.norm:", REDUCTION),
     **rows("numpy", f"{ELEMENTWISE} log2: log10: sign round isnan:is_nan isinf:is_inf logical_not", REFUSED),
     **rows("numpy", "clip:clip_by_value where reshape transpose zeros_like ones_like", REFUSED),
     **rows("numpy", "array: asarray: sort: linalg.inv:matrix_inverse linalg.det:matrix_determinant", REFUSED),
@@ -33,12 +34,13 @@ TABLES["tensorflow"] = {
         "numpy", "maximum minimum equal greater less logical_and matmul", REFUSED._replace(operands="two")
     ),
     **rows("numpy", "dot:matmul outer:", REFUSED._replace(operands="two", scalar_versions=TF_1_15)),
-    **rows("numpy", "concatenate: stack", REFUSED._replace(operands="list", keywords=AXIS)),
+    **rows("numpy", "concatenate: stack", REFUSED._replace(operands="all", keywords=AXIS)),
     **rows("numpy", "abs absolute:abs square negative", REFUSED._replace(versions=TF_1_15)),
     **rows("numpy", "add subtract multiply power:pow", REFUSED._replace(operands="two", versions=TF_1_15)),
     **rows("numpy", "arange:range", REFUSED._replace(operands="two")),
-    **rows("numpy", "zeros ones", Outcome("TypeError", SAME, operands="list")),
+    **rows("numpy", "zeros ones", Outcome("TypeError", SAME, operands="all")),
     **rows("numpy", "eye float32: float64:", Outcome("TypeError", SAME)),
+    **rows("numpy", RANDOM, Outcome("TypeError", operands="all")),
     **rows("math", f"{ELEMENTWISE} fabs:abs isnan:is_nan isinf:is_inf", Outcome("TypeError", SAME)),
 }
 

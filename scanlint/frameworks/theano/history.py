@@ -5,6 +5,7 @@ from __future__ import annotations
 from scanlint.events.history import CallChange, Removal
 from scanlint.frameworks.history import History, OldForm, parameters
 from scanlint.frameworks.versions import THEANO_0_8, THEANO_1_0
+from scanlint.values import as_str
 
 DOWNSAMPLE = "theano.tensor.signal.downsample"
 POOL = "theano.tensor.signal.pool"
@@ -50,6 +51,17 @@ ADDED = [
 ]
 
 CALLS = {
+    "theano.function": OldForm(
+        CallChange(
+            parameters("inputs outputs mode:profile"),
+            False,
+            "Exception",
+            ("inputs", "outputs"),
+            at_once=False,
+        ),
+        translate=("mode", lambda mode: as_str(mode) in ("ProfileMode", "PROFILE_MODE") or None),
+        kept=("mode",),
+    ),
     "theano.sandbox.rng_mrg.MRG_RandomStreams": OldForm(
         CallChange(
             parameters("seed use_cuda:"), exact=True, raises="TypeError", order=("seed",), at_once=False

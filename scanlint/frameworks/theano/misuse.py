@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from scanlint.events.misuse import TruthTaken
-from scanlint.frameworks.misuse.numpy_calls import TABLES, Outcome, rows
+from scanlint.frameworks.misuse.numpy_calls import RANDOM, TABLES, Outcome, rows
 from scanlint.frameworks.misuse.protocols import demand_value, register_protocols
 from scanlint.frameworks.theano.variable import METHOD, FreeVariable, SharedVariable, Variable
-from scanlint.frameworks.versions import THEANO_1_0
+from scanlint.frameworks.versions import THEANO_0_8, THEANO_1_0
+from scanlint.tensors import Tensor
 from scanlint.values import TRUE, UNKNOWN, Const, Context, External, Sequence, Value, as_int
 from scanlint.values.models import model
 
@@ -27,24 +28,26 @@ FORWARDED = (
 
 TABLES["theano"] = {
     **{f"numpy.{name}": SAME.format(name) for name in FORWARDED.split()},
+    **rows("numpy", "sum max min amax:max amin:min prod std var any all", REFUSED._replace(keywords=AXES)),
     **rows(
-        "numpy", "sum mean max min amax:max amin:min prod std var any all", REFUSED._replace(keywords=AXES)
+        "numpy", "clip sign:sgn fabs:abs_ isnan isinf isfinite: round: around: rint: logical_not:", REFUSED
     ),
-    **rows("numpy", "clip sign:sgn fabs:abs_ isnan isinf isfinite: round: around: rint:", REFUSED),
-    **rows("numpy", "maximum minimum greater:gt less:lt", REFUSED._replace(operands="two")),
+    **rows("numpy", "maximum minimum greater:gt less:lt logical_and:", REFUSED._replace(operands="two")),
     **rows("numpy", "arange eye", REFUSED._replace(operands="two")),
-    **rows("numpy", "zeros ones", Outcome("TypeError", SAME, {"dtype": "dtype"}, "list")),
+    **rows("numpy", "zeros ones", Outcome("TypeError", SAME, {"shape": "shape", "dtype": "dtype"}, "all")),
     **rows("numpy", "where:switch reshape diag trace: float32: float64:", Outcome("ValueError", SAME)),
-    **rows("numpy", "concatenate", Outcome("ValueError", SAME, {"axis": "axis"}, "list")),
+    **rows("numpy", "concatenate", Outcome("ValueError", SAME, {"axis": "axis"}, "all")),
     **rows("numpy", "median average", Outcome("AttributeError")),
     **rows("numpy", "linalg.inv linalg.det", Outcome("LinAlgError")),
     **rows("numpy", "dot outer", Outcome("", SAME, operands="two", scalar_versions=NOWHERE)),
     **rows("numpy", "cumsum cumprod transpose", Outcome("", SAME, {"axis": "axis"}, scalar_versions=NOWHERE)),
     **rows("numpy", "argmax argmin", Outcome("", SAME, {"axis": "axis"}, versions=THEANO_1_0)),
-    **rows("numpy", "equal:eq logical_and:", Outcome("", SAME, operands="two")),
-    **rows("numpy", "zeros_like ones_like array: asarray: logical_not:", Outcome("", SAME)),
+    **rows("numpy", "equal:eq", Outcome("", SAME, operands="two")),
+    **rows("numpy", "zeros_like ones_like array: asarray:", Outcome("", SAME)),
     **rows("numpy", "linalg.norm", Outcome("", scalar_versions=NOWHERE)),
-    **rows("math", "exp log log10 sqrt sin cos tan tanh floor ceil fabs:abs_ isnan isinf", REFUSED),
+    **rows("numpy", RANDOM, Outcome("TypeError", operands="all")),
+    **rows("math", "exp log log10 sqrt sin cos tan tanh fabs:abs_ isnan isinf", REFUSED),
+    **rows("math", "floor ceil", REFUSED._replace(versions=THEANO_0_8)),
 }
 
 register_protocols(METHOD)
@@ -72,6 +75,18 @@ def _entries(context: Context, vector: Variable, count: int) -> Sequence:
     return Sequence("tuple", tuple(context.call(index, [vector, Const(entry)]) for entry in range(count)))
 
 
+def _hides_length(vector: Tensor, depth: int = 8) -> bool:
+    """Theano sees the length of a constant, a shape or a stack, also through a slice or a unary op."""
+    if not vector.shape or vector.shape[0].broadcast is not False or vector.opaque or not depth:
+        return False
+    if isinstance(vector, (FreeVariable, SharedVariable)):
+        return True
+    operands = [operand for operand in vector.inputs if operand.rank != 0]
+    if not operands or vector.op.endswith(".shape"):
+        return vector.op.endswith(".arange")
+    return any(_hides_length(each, depth - 1) if each.rank == 1 else bool(each.rank) for each in operands)
+
+
 @model(f"{METHOD}.__iter__")
 def iterate(context: Context, self: Variable) -> Value:
     """Only a vector whose length Theano can read off the graph has items."""
@@ -79,7 +94,7 @@ def iterate(context: Context, self: Variable) -> Value:
         return UNKNOWN
     if self.rank != 1:
         return demand_value("iteration", context, self)
-    if isinstance(self, (FreeVariable, SharedVariable)) and self.shape[0].broadcast is False:
+    if self.contents is None and _hides_length(self):
         return demand_value("iteration", context, self, "ValueError")
     return UNKNOWN if self.contents is None else _entries(context, self, len(self.contents))
 
