@@ -48,6 +48,8 @@ class Cut(NamedTuple):
     # Where the axis is passed, for `call.argument(position, keyword)`; the call may leave it out.
     axis_position: int
     axis_keyword: str
+    # The sizes of the pieces, if a list gave them.
+    sizes: Shape | None = None
 
 
 class CastNeeded(DTypeConflict):

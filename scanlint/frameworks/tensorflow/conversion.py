@@ -44,7 +44,9 @@ def together(*values: Value, what: str = "the operands") -> tuple[str | None, li
         return same_dtype(*tensors, what=what), tensors
     tensors = [as_tensor(value) for value in values]
     dtypes = {tensor.dtype for tensor in tensors}
-    return dtypes.pop() if len(dtypes) == 1 else None, tensors
+    # In a list, NumPy's scalars count as Python's numbers.
+    scalars = any(isinstance(value, Tensor) and not value.shape for value in values)
+    return dtypes.pop() if len(dtypes) == 1 and not scalars else None, tensors
 
 
 def graph_node(context: Context, value: Value, dtype: str | None = None) -> GraphTensor:
@@ -138,6 +140,9 @@ def _nested(value: Sequence, dtype: str | None, depth: int) -> GraphTensor:
         return GraphTensor(element.dtype, None if element.shape is None else (ANY, *element.shape))
     distinct = {item: _convert(item, dtype, depth + 1) for item in dict.fromkeys(value.items)}
     found = same_dtype(*distinct.values(), what="the items of a list")
+    if found is not None and dtype not in (found, SOME_DTYPE):
+        # 1.15 casts the tensors in a list to the dtype that is asked for.
+        found, dtype = None, SOME_DTYPE
     tensor = stacked([distinct[item] for item in value.items], found or _adopted(dtype, None))
     if tensor.shape is not None:
         tensor.shape = (Dim(len(value.items), value.origin), *tensor.shape[1:])

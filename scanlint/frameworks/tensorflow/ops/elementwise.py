@@ -79,8 +79,8 @@ def same_shape(x: GraphTensor, accepts: str | None = None) -> GraphTensor:
 
 
 def _unary(accepts: str) -> Callable[..., GraphTensor]:
-    def apply(x: GraphTensor, name: Value = NONE) -> GraphTensor:
-        return same_shape(x, accepts)
+    def apply(x: Value, name: Value = NONE) -> GraphTensor:
+        return same_shape(as_tensor(x, "bool" if accepts == BOOLEAN else None), accepts)
 
     return apply
 
@@ -129,6 +129,8 @@ def _folded(context: Context, operation: str, first: Shape | None, second: Shape
 
 def _function(rule: Binary) -> Callable[..., GraphTensor]:
     def apply(context: Context, x: Value, y: Value, name: Value = NONE) -> GraphTensor:
+        if rule.accepts == BOOLEAN:
+            return combined(context, rule, "bool", [as_tensor(x, "bool"), as_tensor(y, "bool")])
         return combined(context, rule, *in_order(x, y))
 
     return apply

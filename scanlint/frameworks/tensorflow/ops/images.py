@@ -7,7 +7,7 @@ from scanlint.frameworks.tensorflow.shape_arguments import read_int, read_size, 
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
 from scanlint.frameworks.tensorflow.unification import unsure
 from scanlint.tensors import ANY, Dim, Shape
-from scanlint.tensors.shape import with_rank
+from scanlint.tensors.shape import computed, with_rank
 from scanlint.values import NONE, Value, as_bool
 
 SAME_IMAGE = """image.adjust_brightness image.adjust_hue image.adjust_saturation image.flip_left_right
@@ -79,19 +79,22 @@ def to_bounding_box(
     return crop_or_pad(image, target_height, target_width)
 
 
-def _register_colours(name: str, channels: int) -> None:
-    @op(f"tensorflow.image.{name}")
-    def recolour(images: GraphTensor, name: Value = NONE) -> GraphTensor:
-        return GraphTensor(images.dtype, (*images.shape[:-1], Dim(channels)) if images.shape else None)
+@op(*tf("image.rgb_to_hsv image.hsv_to_rgb"))
+def recolour(images: GraphTensor, name: Value = NONE) -> GraphTensor:
+    return GraphTensor(images.dtype, unsure(images.shape))
 
 
-for _name, _channels in {
-    "rgb_to_grayscale": 1,
-    "grayscale_to_rgb": 3,
-    "rgb_to_hsv": 3,
-    "hsv_to_rgb": 3,
-}.items():
-    _register_colours(_name, _channels)
+@op("tensorflow.image.rgb_to_grayscale")
+def to_grayscale(images: GraphTensor, name: Value = NONE) -> GraphTensor:
+    return GraphTensor(images.dtype, (*images.shape[:-1], Dim(1)) if images.shape else None)
+
+
+@op("tensorflow.image.grayscale_to_rgb")
+def from_grayscale(images: GraphTensor, name: Value = NONE) -> GraphTensor:
+    shape = images.shape
+    return GraphTensor(
+        images.dtype, (*shape[:-1], computed(int.__mul__, shape[-1], Dim(3))) if shape else None
+    )
 
 
 @op(*tf("image.decode_jpeg image.decode_png"))

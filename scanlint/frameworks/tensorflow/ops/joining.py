@@ -66,7 +66,7 @@ def concat(
         return concat_v2(given(values, second), given(concat_dim, first))
     if not is_none(axis) or _is_data(first) or _is_scalar(second):
         date(context, TF_1_15)
-        return concat_v2(given(values, first), given(axis, second))
+        return _concatenate(given(values, first), given(axis, second))
     return GraphTensor(None, None)
 
 
@@ -76,6 +76,14 @@ def _holds_parts(value: Value) -> bool:
 
 @op("tensorflow.concat_v2")
 def concat_v2(values: Value, axis: Value, name: Value = NONE) -> GraphTensor:
+    """0.12 infers a wrong shape from a negative axis."""
+    result = _concatenate(values, axis)
+    if (read_int(axis) or 0) < 0:
+        result.shape = result.contents = result.folded = None
+    return result
+
+
+def _concatenate(values: Value, axis: Value) -> GraphTensor:
     if isinstance(values, GraphTensor):
         return GraphTensor(values.dtype, values.shape)
     items, position = as_items(values), read_int(axis)
@@ -138,11 +146,15 @@ def split(
     old: bool | None = None
     if not is_none(given(split_dim, num_split)) or not (is_none(value) or is_none(first)):
         old = True
-    elif not is_none(given(num_or_size_splits, axis, num)):
+    elif not is_none(given(num_or_size_splits, axis, num)) or is_none(third):
         old = False
     elif _is_scalar(first) or _is_data(third):
         old = True
-    elif _is_data(first) or isinstance(third, Const):
+    elif (
+        _is_data(first)
+        or isinstance(third, Const)
+        or (isinstance(first, Tensor) and first.op == "tensorflow.scan")
+    ):
         old = False
     if old is None:
         old = runs_on(context, TF_0_12)
@@ -175,7 +187,7 @@ def _split(context: Context, value: Value, how: Value, axis: Value, position: in
     source, sizes = as_tensor(value), read_sizes(how)
     count = len(sizes) if sizes is not None else None if isinstance(how, GraphTensor) else read_int(how)
     along = _counted_from_front(0 if is_none(axis) else read_int(axis), source.rank)
-    cut = Cut(source, along, count, False, sizes is None, context.site, position, keyword)
+    cut = Cut(source, along, count, False, sizes is None, context.site, position, keyword, sizes)
     return _cut_up(context, cut, partial(_split_shape, along, count, sizes))
 
 

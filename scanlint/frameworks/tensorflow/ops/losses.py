@@ -6,6 +6,7 @@ from typing import cast
 
 from scanlint.events.tf_ops import CrossEntropyBuilt
 from scanlint.frameworks.tensorflow.conversion import as_tensor
+from scanlint.frameworks.tensorflow.dtypes import FLOATS
 from scanlint.frameworks.tensorflow.ops.selecting import index_tensor
 from scanlint.frameworks.tensorflow.shape_arguments import given, read_int
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
@@ -117,14 +118,15 @@ def sparse_softmax_cross_entropy(
     if scores.rank == 2:
         what = "the labels and the rows of the logits"
         return GraphTensor(scores.dtype, merge_shapes(classes.shape, scores.shape and scores.shape[:1], what))
+    if scores.shape and classes.shape and differ(product(scores.shape[:-1]), product(classes.shape)):
+        merge_shapes(classes.shape, scores.shape[:-1], "the labels and the leading axes of the logits")
     return GraphTensor(scores.dtype, unsure(classes.shape))
 
 
 def _entrywise(logits: GraphTensor, labels: GraphTensor) -> GraphTensor:
     merge_shapes(logits.shape, labels.shape, "the logits and the labels")
     dtype = same_dtype(logits, labels, what="the logits and the labels")
-    known = labels.shape if logits.shape is None else logits.shape
-    return GraphTensor(dtype, broadcast(logits.shape, labels.shape) or unsure(known))
+    return GraphTensor(dtype, broadcast(logits.shape, labels.shape))
 
 
 @op("tensorflow.nn.sigmoid_cross_entropy_with_logits")
@@ -180,15 +182,17 @@ def sampled_loss(
     labels: Value = NONE,
     **options: Value,
 ) -> GraphTensor:
-    """Only keywords tell the inputs from the labels, whose order the releases swap."""
-    table, batch = as_tensor(weights), as_tensor(inputs)
-    if not isinstance(weights, GraphTensor):
-        return GraphTensor(None, (ANY,))
-    _, width = with_rank(table.shape, 2, "the weights")
+    """The releases swap the inputs and the labels, so only keywords or a float dtype tell them apart."""
+    floats = [each for each in (first, second) if isinstance(each, GraphTensor) and each.dtype in FLOATS]
+    batch = floats[0] if len(floats) == 1 and is_none(inputs) else as_tensor(inputs)
     rows, depth = with_rank(batch.shape, 2, "the inputs")
-    with_rank(as_tensor(labels).shape, 2, "the labels")
-    unify(width, depth, "the widths of the weights and of the inputs")
-    return GraphTensor(table.dtype, unsure((rows,)))
+    if isinstance(weights, GraphTensor):
+        unify(
+            with_rank(weights.shape, 2, "the weights")[1], depth, "the widths of the weights and the inputs"
+        )
+    count, _ = with_rank(as_tensor(labels).shape, 2, "the labels")
+    unify(rows, count, "the numbers of inputs and of labels")
+    return GraphTensor(batch.dtype, (ANY,))
 
 
 @op("tensorflow.nn.log_poisson_loss")

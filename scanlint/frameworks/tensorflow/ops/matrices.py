@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from scanlint.frameworks.tensorflow.conversion import in_order
+from scanlint.frameworks.tensorflow.conversion import as_tensor_like, in_order
 from scanlint.frameworks.tensorflow.shape_arguments import read_int, read_ints
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members, op, tf
 from scanlint.frameworks.tensorflow.unification import same_dtype, unsure
-from scanlint.frameworks.versions import TF_0_12, runs_on
+from scanlint.frameworks.versions import TF_0_12, TF_1_15, runs_on
 from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import broadcast, contracted, reduced, swapped
 from scanlint.tensors.shape import computed, differ, unify, with_rank
@@ -38,13 +38,16 @@ def multiplied(context: Context, left: Shape | None, right: Shape | None) -> Sha
     rows, columns, batches = matrix[len(left) - 2], matrix[-1], (left[:-2], right[:-2])
     stretched = len(left) != len(right) or any(map(differ, *batches))
     batch = broadcast(*batches) or ()
+    if not runs_on(context, TF_1_15) and any(dim.size == 1 for dim in left[:-2] + right[:-2]):
+        # 0.12 does not stretch a leading axis of size 1.
+        batch = unsure(batch) or ()
     if stretched and runs_on(context, TF_0_12):
         shapes = f"{describe_shape(left)} by {describe_shape(right)}"
         raise ShapeConflict(f"cannot multiply {shapes}: the leading axes differ", versions=TF_0_12)
     return (*batch, rows, columns)
 
 
-@op("tensorflow.matmul", *members("__matmul__"))
+@op("tensorflow.matmul")
 def matmul(
     context: Context,
     a: GraphTensor,
@@ -61,6 +64,11 @@ def matmul(
     right = _as_matrices(b, "the second factor", transpose_b, adjoint_b)
     dtype = same_dtype(a, b, what="the factors")
     return GraphTensor(dtype, multiplied(context, left, right))
+
+
+@op(*members("__matmul__"))
+def at_sign(context: Context, self: GraphTensor, other: Value) -> GraphTensor:
+    return matmul(context, self, as_tensor_like(other, self))
 
 
 @op("tensorflow.batch_matmul")

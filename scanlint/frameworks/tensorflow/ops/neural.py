@@ -12,12 +12,14 @@ from scanlint.frameworks.tensorflow.unification import (
     FLOATING,
     INTEGRAL,
     NUMERIC,
+    merge_shapes,
     require,
     same_dtype,
     unsure,
 )
+from scanlint.frameworks.versions import TF_1_15, runs_on
 from scanlint.tensors import ANY, Dim, ShapeConflict, describe_shape
-from scanlint.tensors.algebra import broadcast
+from scanlint.tensors.algebra import blurred, broadcast
 from scanlint.tensors.shape import unify, with_rank
 from scanlint.tensors.sizes import derived
 from scanlint.values import NONE, Const, Context, RecordType, Sequence, Value, as_str, is_none
@@ -39,11 +41,12 @@ def leaky_relu(features: GraphTensor, alpha: Value = NONE, name: Value = NONE) -
 
 
 @op("tensorflow.nn.crelu")
-def crelu(features: GraphTensor, name: Value = NONE) -> GraphTensor:
+def crelu(context: Context, features: GraphTensor, name: Value = NONE) -> GraphTensor:
     shape = features.shape
-    return GraphTensor(
-        features.dtype, (*shape[:-1], derived(int.__mul__, shape[-1], Dim(2))) if shape else None
-    )
+    if not shape or not runs_on(context, TF_1_15):
+        # 0.12 joins the halves on an axis that it cannot infer from.
+        return GraphTensor(features.dtype, blurred(shape))
+    return GraphTensor(features.dtype, (*shape[:-1], derived(int.__mul__, shape[-1], Dim(2))))
 
 
 @op("tensorflow.sigmoid")
@@ -162,8 +165,15 @@ def fused_batch_norm(
     is_training: Value = NONE,
     name: Value = NONE,
 ) -> tuple[GraphTensor, ...]:
-    shape = unsure(with_rank(x.shape, 4, "the input"))
-    return GraphTensor(x.dtype, shape), GraphTensor(scale.dtype, (ANY,)), GraphTensor(scale.dtype, (ANY,))
+    shape = with_rank(x.shape, 4, "the input")
+    if is_none(data_format):
+        for statistic in (scale, offset):
+            merge_shapes(shape[-1:], statistic.shape, "the channels, the scale and the offset")
+    return (
+        GraphTensor(x.dtype, unsure(shape)),
+        GraphTensor(scale.dtype, (ANY,)),
+        GraphTensor(scale.dtype, (ANY,)),
+    )
 
 
 @op("tensorflow.nn.top_k")

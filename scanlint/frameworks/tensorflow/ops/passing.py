@@ -9,6 +9,7 @@ from scanlint.frameworks.tensorflow.static_shape import declared_shape
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members, op, tf
 from scanlint.frameworks.tensorflow.unification import merge_shapes, same_dtype, unsure
 from scanlint.tensors import DTypeConflict
+from scanlint.tensors.algebra import broadcast
 from scanlint.values import NONE, UNKNOWN, Context, Sequence, Value, as_items, is_none
 from scanlint.values.models import model
 
@@ -103,7 +104,7 @@ def clip_by_value(
 ) -> GraphTensor:
     bounds = [as_tensor_like(bound, t) for bound in (clip_value_min, clip_value_max)]
     same_dtype(t, *bounds, what="the tensor and its bounds")
-    result = GraphTensor(t.dtype, t.shape if all(bound.shape == () for bound in bounds) else None)
+    result = GraphTensor(t.dtype, broadcast(broadcast(t.shape, bounds[0].shape), bounds[1].shape))
     result.squashed = t.squashed
     return result
 

@@ -16,16 +16,19 @@ from scanlint.frameworks.tensorflow.unification import (
     require,
     unsure,
 )
+from scanlint.frameworks.versions import TF_1_15, runs_on
 from scanlint.tensors import ANY, Dim, Shape
 from scanlint.tensors.algebra import blurred, reduced
 from scanlint.tensors.shape import product
-from scanlint.values import NONE, Sequence, Value, as_bool, is_none
+from scanlint.values import NONE, Context, Sequence, Value, as_bool, is_none
 
 REDUCTIONS = {
-    NUMERIC: "reduce_sum reduce_mean reduce_prod reduce_max reduce_min",
-    FLOATING: "reduce_logsumexp math.reduce_std math.reduce_variance",
+    NUMERIC: "reduce_sum reduce_mean reduce_prod reduce_max reduce_min math.reduce_variance",
+    FLOATING: "math.reduce_std",
     BOOLEAN: "reduce_all reduce_any",
 }
+# An op that takes only bools converts lists and arrays to bool, though not tensors.
+CONVERSIONS = ("tensorflow.constant", "tensorflow.stack")
 
 
 def reduced_shape(shape: Shape | None, axis: Value, keep: Value) -> Shape | None:
@@ -47,6 +50,8 @@ def _reduction(accepts: str, multiplies: bool) -> Callable[..., GraphTensor]:
         reduction_indices: Value = NONE,
         keep_dims: Value = NONE,
     ) -> GraphTensor:
+        if accepts == BOOLEAN and input_tensor.op in CONVERSIONS:
+            input_tensor = GraphTensor("bool", input_tensor.shape)
         require(input_tensor, accepts, "the operand")
         shape = reduced_shape(input_tensor.shape, given(axis, reduction_indices), given(keepdims, keep_dims))
         entries = input_tensor.contents if multiplies and shape == () else None
@@ -58,6 +63,24 @@ def _reduction(accepts: str, multiplies: bool) -> Callable[..., GraphTensor]:
 for _accepts, _names in REDUCTIONS.items():
     for _name in tf(_names):
         op(_name)(_reduction(_accepts, multiplies=_name.endswith("prod")))
+
+
+@op("tensorflow.reduce_logsumexp")
+def reduce_logsumexp(
+    context: Context,
+    input_tensor: GraphTensor,
+    axis: Value = NONE,
+    keepdims: Value = NONE,
+    name: Value = NONE,
+    reduction_indices: Value = NONE,
+    keep_dims: Value = NONE,
+) -> GraphTensor:
+    require(input_tensor, FLOATING, "the operand")
+    shape = reduced_shape(input_tensor.shape, given(axis, reduction_indices), given(keepdims, keep_dims))
+    # 0.12 squeezes the maximum that it adds back, and with it any other axis of size 1.
+    if not runs_on(context, TF_1_15) and any(dim.size == 1 for dim in shape or ()):
+        shape = None
+    return GraphTensor(input_tensor.dtype, shape)
 
 
 @op("tensorflow.count_nonzero")

@@ -14,7 +14,7 @@ from scanlint.frameworks.tensorflow.unification import unsure
 from scanlint.frameworks.versions import TF_0_12, date
 from scanlint.tensors import ANY, OPEN, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import blurred, broadcast, inserted, reshaped, swapped, tiled, transposed
-from scanlint.tensors.shape import normal_axis, product, with_rank
+from scanlint.tensors.shape import normal_axis, product, unify, with_rank
 from scanlint.tensors.sizes import derived
 from scanlint.values import NONE, Context, Value, as_items, is_none
 
@@ -153,7 +153,13 @@ def reverse_sequence(
     seq_dim: Value = NONE,
     batch_dim: Value = NONE,
 ) -> GraphTensor:
-    with_rank(seq_lengths.shape, 1, "the sequence lengths")
+    (count,) = with_rank(seq_lengths.shape, 1, "the sequence lengths")
+    chosen = given(batch_axis, batch_dim)
+    axis = 0 if is_none(chosen) else read_int(chosen)
+    if input.shape is not None and axis is not None:
+        unify(
+            input.shape[normal_axis(axis, len(input.shape))], count, "the numbers of sequences and of lengths"
+        )
     return GraphTensor(input.dtype, unsure(input.shape))
 
 
