@@ -29,6 +29,9 @@ class ArrayStorage:
         # `dynamic_size` and `clear_after_read`.
         self.grows = grows
         self.clears = clears
+        self.dtype: str | None = None
+        # Whether `infer_shape` is surely on, so that all its elements have one shape.
+        self.infers = False
         # The script orders the accesses itself, through `flow`, or unseen code might.
         self.hand_ordered = False
         self.accesses: list[ArrayAccessed] = []

@@ -11,6 +11,7 @@ from scanlint.events.tf_arrays import ArrayAccessed, ArrayHandle, ArrayStorage, 
 from scanlint.tensors import DTypeConflict
 
 if TYPE_CHECKING:
+    from scanlint.events.tf_ops import Cut
     from scanlint.source.site import Site
     from scanlint.tensors import Dim, Shape, Tensor
     from scanlint.values import Callee, Value
@@ -37,6 +38,7 @@ __all__ = [
     "LoopVariable",
     "MissedWrites",
     "NestPath",
+    "StepOrderSwapped",
     "frame_of",
     "handle_of",
 ]
@@ -57,6 +59,8 @@ class Frame:
         # Whether some of those may really belong outside, as under `tf.init_scope`.
         self.porous = False
         self.built: GraphLoopBuilt | None = None
+        # The loop's sequences, while its step runs.
+        self.watched: list[LoopSequence] = []
 
     def holds(self, frame: Frame | None) -> bool:
         while frame is not None and frame is not self:
@@ -198,14 +202,26 @@ class LoopLayoutRefused(Event):
     dtypes: tuple[str | None, ...]
 
 
+@dataclass(eq=False)
+class StepOrderSwapped(Event):
+    """A step is refused, and fits once it is given the element first. Analysis goes on that way."""
+
+    kind: str
+    step: Callee
+    # What each is, in words.
+    state: str
+    element: str
+
+
 class LoopTypeConflict(DTypeConflict):
     """A step, or a conditional's second branch, returns another dtype than is expected."""
 
     advice = ""
     expected = ""
     found = ""
-    # Where the two values were made, and the `return`s that hold the second at `path`.
-    first: Site | None = None
+    # Set for a loop variable.
+    loop: GraphLoopBuilt | None = None
+    # The `return`s that hold the value at `path`.
     returns: tuple[Site, ...] = ()
     path: NestPath = ()
     # For a `map_fn` without `dtype=`: the layout and dtypes of what the step returns.
@@ -224,9 +240,8 @@ class LoopTensorUsed(Event):
 class CutAlongTime(Event):
     """`split` or `unstack` cut the time axis of a scan's result into parts that are not runs of steps."""
 
-    function: str
+    cut: Cut
     count: int
-    history: Tensor
     steps: Dim
     loop: GraphLoopBuilt
     # The step's `concat` or `stack` of as many parts, if it has one.
@@ -235,9 +250,6 @@ class CutAlongTime(Event):
     axis: int | None
     # Whether the step itself takes the parts apart on that axis.
     unpacked_by_step: bool
-    # Where the axis stands among the call's arguments, and its keyword.
-    position: int
-    keyword: str
 
 
 class CondBranch(NamedTuple):

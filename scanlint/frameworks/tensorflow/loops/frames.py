@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from scanlint.events.tf_loops import Frame as Frame
 from scanlint.events.tf_loops import LoopTensorUsed, frame_of
 from scanlint.frameworks.tensorflow.tensor import CREATION_HOOKS, GraphTensor
-from scanlint.values import UNKNOWN, Context, External, Value, as_items, is_none
+from scanlint.values import Context, External, Value, as_items, is_none
 from scanlint.values.models import Keywords, intercept
 
 # These need only the static shape, and with that the op is never connected to its operand.
@@ -18,8 +18,6 @@ SHAPE_OPS = frozenset(f"tensorflow.{name}" for name in ("shape", "size", "rank",
 class Frames:
     # Frames open and close within one call, so no branch can leave them different.
     current: Frame | None = None
-    # Under eager execution, loops and conditionals are plain Python.
-    eager = False
 
 
 def current_frame(context: Context) -> Frame | None:
@@ -51,17 +49,12 @@ def _place(context: Context, tensor: GraphTensor) -> None:
                 context.emit(LoopTensorUsed(operand, home.loop))
     while frame is not None:
         frame.made.append(tensor)
-        if frame.built is not None and tensor.op not in SHAPE_OPS:
-            _note_sequences(context, frame, tensor)
+        for sequence in frame.watched:
+            if tensor.op not in SHAPE_OPS and _takes(tensor, sequence.passed):
+                sequence.uses.append(
+                    (tensor, context.spell(sequence.passed), context.spell(sequence.element))
+                )
         frame = frame.outer
-
-
-def _note_sequences(context: Context, frame: Frame, tensor: GraphTensor) -> None:
-    assert frame.built is not None
-    for sequence in frame.built.sequences:
-        # Once the step has returned, only the loop's own ops follow.
-        if frame.built.returned_layout.kind == "unknown" and _takes(tensor, sequence.passed):
-            sequence.uses.append((tensor, context.spell(sequence.passed), context.spell(sequence.element)))
 
 
 def _takes(tensor: GraphTensor, value: Value) -> bool:
@@ -81,31 +74,5 @@ def _lift(context: Context, function: External, arguments: abc.Sequence[Value], 
             frame = frame.outer
 
 
-def _go_eager(
-    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
-) -> None:
-    context.state(Frames).eager = True
-
-
-def _skip_if_eager(
-    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
-) -> Value | None:
-    return context.call(UNKNOWN, arguments, keywords) if context.state(Frames).eager else None
-
-
 CREATION_HOOKS.append(_place)
 intercept(_lift, "tensorflow.init_scope", "tensorflow.control_dependencies")
-intercept(
-    _go_eager,
-    "tensorflow.enable_eager_execution",
-    "tensorflow.enable_v2_behavior",
-    "tensorflow.contrib.eager.enable_eager_execution",
-)
-intercept(
-    _skip_if_eager,
-    *(
-        f"tensorflow.{name}"
-        for name in ("while_loop", "scan", "map_fn", "foldl", "foldr", "cond", "case", "TensorArray")
-    ),
-    "tensorflow.nn.dynamic_rnn",
-)

@@ -5,11 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from scanlint.events.tf_loops import Layout, LayoutDifference, NestPath
-from scanlint.values import INSPECTED, UNKNOWN, Const, Context, External, Mapping, Sequence, Value, as_items, as_str, is_none
+from scanlint.values import (
+    INSPECTED,
+    UNKNOWN,
+    Const,
+    Context,
+    External,
+    Mapping,
+    Sequence,
+    Value,
+    as_items,
+    as_str,
+    is_none,
+)
 from scanlint.values.models import alias, harmless, model
 
 # A container can hold itself.
 MAX_DEPTH = 6
+
+
+class ListsOrTuples(set[Value]):
+    """The sequences whose type depends on the release, while that is not known."""
 
 
 def _entries(mapping: Mapping) -> list[tuple[Value, Value]] | None:
@@ -127,8 +143,6 @@ def map_structure(context: Context, func: Value, first: Value, *others: Value, *
     return mapped(apply, first)
 
 
-alias(
-    "tensorflow.nest", "tensorflow.python.util.nest", "tensorflow.contrib.framework.nest"
-)
+alias("tensorflow.nest", "tensorflow.python.util.nest", "tensorflow.contrib.framework.nest")
 alias("tensorflow.nest.is_nested", "tensorflow.nest.is_sequence")
 harmless("tensorflow.nest.assert_same_structure")

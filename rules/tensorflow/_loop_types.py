@@ -1,0 +1,59 @@
+"""The fixes for dtypes that a loop's step or a conditional's branch gets wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from scanlint_rules.tensorflow._loop_sites import part_of, state_argument, written_as
+
+from scanlint.api import (
+    Edit,
+    Fix,
+    Layout,
+    LoopTypeConflict,
+    OpRefused,
+    Safety,
+    Site,
+    add_argument,
+    name_for,
+    nodes,
+    replace,
+    wrap,
+)
+
+
+def declare_dtypes(call: Site, layout: Layout, dtypes: Sequence[str | None]) -> Fix | None:
+    """Tell a `map_fn` without `dtype=` what its function returns."""
+    names = [name_for(call, f"tensorflow.{dtype}") if dtype else None for dtype in dtypes]
+    spellings = [name for name in names if name is not None]
+    if not names or len(spellings) < len(names) or call.argument(2, "dtype") is not None:
+        return None
+    text = written_as(layout, (spelling.text for spelling in spellings))
+    return None if text is None else Fix(Safety.SAFE, spellings[0].edits + add_argument(call, "dtype", text))
+
+
+def loop_type_fix(event: OpRefused) -> Fix | None:
+    conflict = event.conflict
+    assert isinstance(conflict, LoopTypeConflict)
+    if conflict.undeclared is not None:
+        return declare_dtypes(event.at, *conflict.undeclared)
+    initial = part_of(state_argument(conflict.loop), conflict.path) if conflict.loop else None
+    widens = "int" in conflict.expected and "float" in conflict.found
+    if initial is not None and (widens or isinstance(initial.node, nodes.Constant)):
+        edits = _cast(initial, conflict.found)
+    elif len(conflict.returns) == 1:
+        returned = conflict.returns[0]
+        alone = conflict.path == (0,) and conflict.loop is not None and len(conflict.loop.variables) == 1
+        edits = _cast(part_of(returned, conflict.path) or (returned if alone else None), conflict.expected)
+    else:
+        edits = None
+    return Fix(Safety.UNSAFE, edits) if edits else None
+
+
+def _cast(site: Site | None, dtype: str) -> list[Edit] | None:
+    if site is None:
+        return None
+    if isinstance(site.node, nodes.Constant) and type(site.node.value) is int and dtype == "float32":
+        return replace(site, f"{site.node.value}.0")
+    cast, name = name_for(site, "tensorflow.cast"), name_for(site, f"tensorflow.{dtype}")
+    return cast and name and (cast.edits or name.edits) + wrap(site, f"{cast.text}(", f", {name.text})")

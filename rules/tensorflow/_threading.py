@@ -1,0 +1,256 @@
+"""The fix that makes arrays, which a `while_loop`'s body closes over, into loop variables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from scanlint_rules.tensorflow._loop_results import bind_added, declare
+from scanlint_rules.tensorflow._loop_sites import is_lambda, is_place, own_nodes, receiver, within
+
+from scanlint.api import (
+    Callee,
+    CapturedArray,
+    Edit,
+    Fix,
+    GraphLoopBuilt,
+    Program,
+    Safety,
+    Site,
+    append_item,
+    fresh_name,
+    insert_before,
+    insert_statement,
+    name_for,
+    nodes,
+    remove_statement,
+    replace,
+    wrap,
+)
+
+# From the end of a parameter's name to the end of the parameter, if it has no default.
+ANNOTATION = re.compile(r"(\s*:\s*[\w.]+)?(?=\s*[,)#])")
+
+
+class Unfixable(Exception):
+    """The code is written in a way that this fix cannot edit soundly."""
+
+
+class Thread(NamedTuple):
+    """How one array is led through the loop."""
+
+    # Its expression at the loop's call, its new parameter, and what the body returns for it.
+    outer: str
+    parameter: str
+    returned: str
+    edits: list[Edit]
+    # Whether the parameter simply takes the place of the closed-over name.
+    shadows: bool
+
+
+def _need(edits: list[Edit] | None) -> list[Edit]:
+    if edits is None:
+        raise Unfixable
+    return edits
+
+
+def thread_arrays(program: Program, loop: GraphLoopBuilt, wanted: CapturedArray) -> Fix | None:
+    """Thread this array, and with it each other one that is as safe to thread, since their edits would clash."""
+    if loop.kind != "while_loop" or loop.step is None or not loop.variables:
+        return None
+    threads = {}
+    for captured in loop.captured_arrays:
+        try:
+            threads[captured.array] = _plan(loop, loop.step, captured)
+        except Unfixable:
+            continue
+    own = threads.get(wanted.array)
+    if own is None or program.entered_from.get(loop.step.definition.node) != {loop.site}:
+        return None
+    try:
+        return _thread(program, loop, loop.step, [t for t in threads.values() if t.shadows == own.shadows])
+    except Unfixable:
+        return None
+
+
+def _plan(loop: GraphLoopBuilt, body: Callee, captured: CapturedArray) -> Thread:
+    function, outer = body.definition, captured.spelling
+    carried = any(
+        getattr(variable.initial, "storage", None) is captured.array.storage for variable in loop.variables
+    )
+    places = [within(write.site, function) for write in captured.writes]
+    if outer is None or carried or is_lambda(function) or None in places:
+        raise Unfixable
+    statements = {place.statement: place for place in places if place is not None}
+    inner = _inner_spelling(loop, function, captured, outer)
+    edits: list[Edit] = []
+    returned, remote = inner, False
+    for statement, place in statements.items():
+        node = statement.node
+        target = statement.at(node.targets[0]) if isinstance(node, nodes.Assign) else None
+        results = [w.result for w, at in zip(captured.writes, places, strict=True) if at == place]
+        bound = results[-1].last_binding
+        if bound is not None and bound.function != function and (target is None or target.text != inner):
+            remote = True
+        elif target is not None and target.text == inner:
+            continue
+        elif isinstance(node, nodes.Evaluate) and node.value is place.node and returned == inner:
+            edits += insert_before(statement, f"{inner} = ")
+        elif target is not None and target == bound and _always_runs(statement) and _is_one_chain(captured):
+            returned = target.text
+        else:
+            raise Unfixable
+    if remote and returned != inner:
+        raise Unfixable
+    if outer.isidentifier() and inner.isidentifier() and not remote:
+        if inner in (parameter.text for parameter in body.parameters):
+            raise Unfixable
+        return Thread(outer, inner, returned, edits, shadows=True)
+    assert isinstance(function.node, nodes.Function)
+    words = re.findall(r"[A-Za-z_]\w*", inner)
+    parameter = fresh_name(function, words[-1] if "." in inner or "'" in inner else "array")
+    first = next(node for node in function.node.body if not isinstance(node, nodes.Declare))
+    start = _need(insert_statement(function.at(first), f"{inner} = {parameter}"))
+    return Thread(
+        outer, parameter, returned, [*_need(declare(function, inner)), *start, *edits], shadows=False
+    )
+
+
+def _inner_spelling(loop: GraphLoopBuilt, function: Site, captured: CapturedArray, outer: str) -> str:
+    """How the body writes the place that holds the array."""
+    first = captured.writes[0].site
+    written = receiver(first) if first.function == function else None
+    root = re.split(r"\W", outer)[0]
+    assert isinstance(function.node, nodes.Function)
+    if written is not None and is_place(written):
+        name = re.split(r"\W", written.text)[0]
+        is_alias = name in function.node.scope.bound and name not in (root, "self")
+        if not is_alias:
+            return written.text
+    caller = loop.site.function
+    nested = function.function == caller and function.source is loop.site.source
+    if nested and (root == outer or root not in function.node.scope.bound):
+        return outer
+    if root == "self" and caller is not None and caller.parent == function.parent:
+        return outer
+    raise Unfixable
+
+
+def _always_runs(statement: Site) -> bool:
+    for around in statement.ancestors():
+        if not isinstance(around.node, nodes.With):
+            return isinstance(around.node, nodes.Function)
+    return False
+
+
+def _is_one_chain(captured: CapturedArray) -> bool:
+    last = captured.writes[-1]
+    return set(captured.writes) <= {last, *last.array.writes()}
+
+
+def _thread(program: Program, loop: GraphLoopBuilt, body: Callee, threads: Sequence[Thread]) -> Fix:
+    call, count = loop.site, len(loop.layout.items)
+    parameters, outers = [thread.parameter for thread in threads], [thread.outer for thread in threads]
+    edits = _add_parameters(body, count, parameters)
+    edits += _drop_declarations(body.definition, {thread.parameter for thread in threads if thread.shadows})
+    for thread in threads:
+        edits += thread.edits + _need(declare(call.function, thread.outer))
+    edits += _extend_returns(loop, body.definition, [thread.returned for thread in threads])
+    edits += _extend(call.argument(2, "loop_vars"), outers, loop.layout.kind)
+    invariants = call.argument(3, "shape_invariants")
+    if invariants is not None and invariants.text != "None":
+        shape = name_for(call, "tensorflow.TensorShape")
+        if shape is None:
+            raise Unfixable
+        edits += shape.edits + _extend(invariants, [f"{shape.text}(None)"] * len(threads), loop.layout.kind)
+    assert isinstance(call.node, nodes.Call)
+    if any(keyword.name in (None, "return_same_structure") for keyword in call.node.keywords):
+        raise Unfixable
+    condition, is_safe = _pass_condition(program, loop, parameters)
+    safety = Safety.SAFE if is_safe and threads[0].shadows else Safety.UNSAFE
+    return Fix(safety, _need(bind_added(loop, outers, edits + condition)))
+
+
+def _add_parameters(function: Callee, count: int, names: Sequence[str]) -> list[Edit]:
+    definition = function.definition
+    assert isinstance(definition.node, nodes.Function)
+    taken = {parameter.name for parameter in definition.node.parameters}
+    if len(function.parameters) < count or taken & set(names):
+        raise Unfixable
+    last = function.parameters[count - 1].node
+    assert isinstance(last, nodes.Parameter)
+    rest = ANNOTATION.match(definition.source.text, last.end)
+    if last.default is not None or last.pattern is not None or not (rest or is_lambda(definition)):
+        raise Unfixable
+    end = rest.end() if rest and not is_lambda(definition) else last.end
+    return [Edit(definition.source, end, end, "".join(f", {name}" for name in names))]
+
+
+def _pass_condition(program: Program, loop: GraphLoopBuilt, names: Sequence[str]) -> tuple[list[Edit], bool]:
+    """Edits that make the condition take the new variables, and whether they are safe."""
+    condition, count = loop.condition, len(loop.layout.items)
+    if condition is not None and isinstance(definition := condition.definition.node, nodes.Function):
+        spare = [parameter.name for parameter in definition.parameters if parameter.kind == "star"]
+        if spare and spare[0] not in definition.scope.read and len(condition.parameters) <= count:
+            return [], not definition.scope.read & set(names)
+        if program.entered_from.get(definition) == {loop.site}:
+            try:
+                declarations = _drop_declarations(condition.definition, set(names))
+                return _add_parameters(condition, count, names) + declarations, True
+            except Unfixable:
+                pass
+    passed = loop.site.argument(0, "cond")
+    if passed is None or not is_place(passed):
+        raise Unfixable
+    state = fresh_name(passed, "state")
+    return wrap(passed, f"lambda *{state}: ", f"(*{state}[:{count}])"), False
+
+
+def _drop_declarations(function: Site, names: set[str]) -> list[Edit]:
+    edits = []
+    for site in own_nodes(function):
+        if isinstance(site.node, nodes.Declare):
+            kept = [name.id for name in site.node.names if name.id not in names]
+            if not kept:
+                edits += remove_statement(site)
+            elif len(kept) < len(site.node.names):
+                edits += replace(site, f"{site.text.split()[0]} {', '.join(kept)}")
+    return edits
+
+
+def _returned_expressions(function: Site) -> Iterator[Site]:
+    for site in own_nodes(function):
+        if isinstance(site.node, nodes.Return):
+            if site.node.value is None:
+                raise Unfixable
+            yield site.at(site.node.value)
+
+
+def _extend_returns(loop: GraphLoopBuilt, function: Site, texts: Sequence[str]) -> list[Edit]:
+    edits = []
+    kind, added = loop.returned_layout.kind, ", ".join(texts)
+    alone = len(loop.layout.items) == 1 and kind not in ("list", "tuple", "record")
+    # With `maximum_iterations`, the body must return the very type of the loop variables.
+    opening, closing = "[]" if loop.capped and loop.layout.kind == "list" else ("", "")
+    if alone and kind == "unknown" and loop.layout.items[0].kind != "leaf":
+        raise Unfixable
+    for returned in _returned_expressions(function):
+        if alone and returned.items is None:
+            edits += [edit for edit in wrap(returned, opening, f", {added}{closing}") if edit.text]
+        else:
+            edits += _extend(returned, texts, loop.layout.kind if loop.capped else kind)
+    return edits
+
+
+def _extend(sequence: Site | None, texts: Sequence[str], kind: str) -> list[Edit]:
+    if sequence is None or kind == "record":
+        raise Unfixable
+    added = ", ".join(texts)
+    if sequence.items is not None:
+        return append_item(sequence, added)
+    return (
+        wrap(sequence, "list(", f") + [{added}]")
+        if kind == "list"
+        else wrap(sequence, "tuple(", f") + ({added},)")
+    )

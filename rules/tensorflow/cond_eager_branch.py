@@ -1,0 +1,163 @@
+"""A branch of `tf.cond` that is built outside the conditional."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    CondBranch,
+    CondBuilt,
+    Finding,
+    Fix,
+    Note,
+    Program,
+    Safety,
+    Site,
+    Tensor,
+    TensorsFetched,
+    frame_of,
+    indentation,
+    insert_before,
+    is_none,
+    nodes,
+    reach,
+    remove_statement,
+    replace,
+    rule,
+)
+
+BRANCH_ARGUMENTS = ((1, "true_fn", "fn1"), (2, "false_fn", "fn2"))
+
+
+@rule("cond-eager-branch", symptoms=("must be callable",))
+def cond_eager_branch(cond: CondBuilt, program: Program) -> Iterator[Finding]:
+    """A branch of `tf.cond` is a tensor and not a function, or uses a stateful op that was built outside it.
+
+    Only ops that are built inside a branch's function wait for the predicate. An assignment or a training
+    step from outside silently runs on both paths. Pure tensors from outside are harmless.
+
+    The fix puts `lambda:` before a tensor, which is safe, or moves the stateful op into the branch, which
+    is unsafe.
+
+    Bad:
+        count = tf.Variable(0)
+        bump = tf.assign_add(count, 1)
+        maybe = tf.cond(tf.constant(False), lambda: tf.identity(bump), lambda: tf.constant(0))
+
+    Good:
+        count = tf.Variable(0)
+        maybe = tf.cond(tf.constant(False), lambda: tf.assign_add(count, 1), lambda: tf.constant(0))
+    """
+    if not all(branch.is_callable for branch in cond.branches):
+        yield _not_callable(cond)
+        return
+    effects = [_outside_effects(branch) for branch in cond.branches]
+    if not any(effects):
+        return
+    # What every path needs, or the predicate does, is meant to run always.
+    always = set.intersection(*(set(reach(branch.results).possibly) for branch in cond.branches))
+    always |= set(reach(value for value in cond.predicates if isinstance(value, Tensor)).possibly)
+    for branch, found in zip(cond.branches, effects, strict=True):
+        for effect in found:
+            if effect not in always and not _is_run_beside(effect, branch, program):
+                yield Finding(
+                    cond.site,
+                    f"{effect.label} is built outside the `{cond.kind}`, so it runs whichever branch is taken",
+                    "only one branch uses it",
+                    [Note(effect.site, "this op changes state")],
+                    "the op silently runs whatever the predicate is",
+                    help="build the op inside the branch's function",
+                    fix=_move(effect, branch),
+                )
+
+
+def _is_stateful(tensor: Tensor) -> bool:
+    return bool(getattr(tensor, "stateful", False))
+
+
+def _outside_effects(branch: CondBranch) -> list[Tensor]:
+    """The stateful ops from outside that a branch's results take directly, or wait for."""
+    found: dict[Tensor, None] = {}
+    seen: set[Tensor] = set()
+    pending = list(branch.results)
+    while pending:
+        tensor = pending.pop()
+        inside = branch.frame.holds(frame_of(tensor))
+        if not inside and _is_stateful(tensor):
+            found[tensor] = None
+        elif tensor not in seen and (inside or tensor.op in ("tensorflow.group", "tensorflow.Tensor.op")):
+            seen.add(tensor)
+            pending.extend(tensor.inputs)
+    return list(found)
+
+
+def _is_run_beside(effect: Tensor, branch: CondBranch, program: Program) -> bool:
+    """Whether a run of the conditional asks for the op anyway."""
+    cuts = {*branch.frame.made, *(result for result in branch.results if result is not effect)}
+    for run in program.events_of(TensorsFetched):
+        merges = {
+            tensor for tensor in reach(run.fetches).possibly if set(tensor.inputs) & set(branch.results)
+        }
+        merges = {tensor for tensor in merges if tensor.op in ("tensorflow.cond", "tensorflow.case")}
+        if merges and effect in reach(run.fetches, cuts | merges).possibly:
+            return True
+    return False
+
+
+def _move(effect: Tensor, branch: CondBranch) -> Fix | None:
+    """Replace the one mention of `name = op(...)` by the call."""
+    name, call = effect.binding, effect.site
+    if name is None or call is None or not isinstance(name.node, nodes.Name) or call.parent != name.parent:
+        return None
+    scope = name.function or name.at(name.source.tree)
+    mentions = [site for site in scope.mentions(name.text) if site != name]
+    functions = {site.function for site in branch.returns}
+    if len(mentions) != 1 or mentions[0].function not in functions or not _can_go(call.statement):
+        return None
+    local = mentions[0].function
+    used = {node.id for node in nodes.walk(call.node) if isinstance(node, nodes.Name)}
+    rebound = getattr(scope.node, "scope").rebound  # noqa: B009 (a module or a function)
+    if (
+        local is None
+        or not isinstance(local.node, nodes.Function)
+        or used & (local.node.scope.bound | rebound)
+    ):
+        return None
+    return Fix(Safety.UNSAFE, remove_statement(call.statement) + replace(mentions[0], call.text))
+
+
+def _can_go(statement: Site) -> bool:
+    """Whether it stands directly in a function or module, which then has other statements."""
+    block = statement.parent
+    return indentation(statement) is not None and isinstance(
+        block and block.node, (nodes.Function, nodes.Module)
+    )
+
+
+def _not_callable(cond: CondBuilt) -> Finding:
+    wrong = [index for index, branch in enumerate(cond.branches) if not branch.is_callable]
+    sites = (
+        [cond.site.argument(*BRANCH_ARGUMENTS[index]) for index in wrong] if cond.kind == "cond" else [None]
+    )
+    written = [site for site in sites if site is not None]
+    effects = [
+        (site, tensor)
+        for site, index in zip(written, wrong, strict=False)
+        for tensor in _outside_effects(cond.branches[index])
+    ]
+    # A lambda helps a stateful op only if that is built in it.
+    movable = all(tensor.site is not None and site.contains(tensor.site) for site, tensor in effects)
+    fixable = (
+        len(written) == len(sites) and movable and not any(is_none(cond.branches[i].passed) for i in wrong)
+    )
+    edits = [edit for site in written for edit in insert_before(site, "lambda: ")]
+    return Finding(
+        cond.site,
+        f"`{cond.kind}` is given {'a value' if len(wrong) == 1 else 'values'} where it needs a function for each branch",
+        "branches must be callable",
+        [Note(site, "this is a value") for site in written],
+        "TensorFlow raises TypeError",
+        "TypeError",
+        "pass a function that builds the branch, such as `lambda: ...`",
+        Fix(Safety.UNSAFE if effects else Safety.SAFE, edits) if fixable else None,
+    )

@@ -1,0 +1,140 @@
+"""A loop's functions that take or return another structure than its state has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint_rules.tensorflow._loop_sites import part_of, state_argument
+from scanlint_rules.tensorflow._loop_types import declare_dtypes
+
+from scanlint.api import (
+    Edit,
+    Finding,
+    Fix,
+    LayoutDifference,
+    LoopArityRefused,
+    LoopLayoutRefused,
+    Note,
+    Program,
+    Safety,
+    Site,
+    nodes,
+    rule,
+    wrap,
+)
+
+PASSED = {
+    "while_loop": "one for each loop variable",
+    "map_fn": "the element",
+    "raw_rnn": "the time, the cell's output and state, and the loop's state",
+}
+
+
+@rule(
+    "loop-structure",
+    symptoms=("The two structures don't have the same", "Number of inputs and outputs of body"),
+)
+def loop_structure(event: LoopArityRefused | LoopLayoutRefused, program: Program) -> Iterator[Finding]:
+    """A loop's function does not take its state, or returns another structure than the state has.
+
+    `while_loop` passes one argument for each loop variable, `scan` exactly the state and the element. What
+    comes back must be nested as the state is: a list is not a tuple, and a tuple is no `LSTMStateTuple`.
+    Only the outermost sequence of a `while_loop` without `maximum_iterations` may be either. A `map_fn`
+    whose function changes the structure needs `dtype=`.
+
+    The fix turns a list into a tuple or back, or adds `dtype=` to `map_fn`. Both are safe.
+
+    Bad:
+        totals, _ = tf.scan(lambda state, x: [state[0] + x, x], tf.constant([1, 2]), (0, 0))
+
+    Good:
+        totals, _ = tf.scan(lambda state, x: (state[0] + x, x), tf.constant([1, 2]), (0, 0))
+    """
+    yield _arity(event) if isinstance(event, LoopArityRefused) else _layout(event, program)
+
+
+def _arity(event: LoopArityRefused) -> Finding:
+    function = event.function
+    takes = function.required if function.required > event.count else len(function.parameters)
+    passed = PASSED.get(event.kind, "the state and the element")
+    return Finding(
+        event.site,
+        f"the {event.role} takes {takes} argument{'s' * (takes != 1)}, but `{event.kind}` passes {event.count}",
+        f"it passes {passed}",
+        [
+            Note(
+                function.parameters[0] if function.parameters else function.definition,
+                f"the {event.role}'s parameters",
+            )
+        ],
+        "Python raises TypeError while the loop is built",
+        "TypeError",
+        f"give the {event.role} exactly these parameters: {passed}",
+    )
+
+
+def _layout(event: LoopLayoutRefused, program: Program) -> Finding:
+    loop, (path, expected, found) = event.loop, event.differences[0]
+    where = "".join(f"[{index}]" for index in path)
+    undeclared = loop.kind == "map_fn" and event.pattern == "`elems`"
+    returns = [part_of(site, path) or site for site in loop.returns]
+    initial = state_argument(loop)
+    raises = "TypeError" if event.differences[0].only_type else "ValueError"
+    return Finding(
+        loop.site,
+        f"the step returns {found}{where and ' at ' + where}, where {expected} is needed to match {event.pattern}",
+        "the structures differ",
+        [
+            *(Note(site, f"this is {found}") for site in returns),
+            Note(part_of(initial, path), f"this is {expected}"),
+        ],
+        f"TensorFlow raises {raises} while it builds the loop",
+        raises,
+        "say with `dtype=` what the function returns"
+        if undeclared
+        else f"return the structure of {event.pattern}",
+        declare_dtypes(loop.site, loop.returned_layout, event.dtypes)
+        if undeclared
+        else _retype(event, program),
+    )
+
+
+def _retype(event: LoopLayoutRefused, program: Program) -> Fix | None:
+    """Turn lists into tuples or back: where the step returns them, or else where the state is passed."""
+    loop = event.loop
+    if not all(d.only_type and "record" not in (d.expected.kind, d.found.kind) for d in event.differences):
+        return None
+    alone = loop.step is not None and program.entered_from.get(loop.step.definition.node) == {loop.site}
+    edits = _converted(loop.returns, event.differences, reverse=False) if alone else None
+    initial = state_argument(loop)
+    if edits is None and initial is not None:
+        edits = _converted((initial,), event.differences, reverse=True)
+    return Fix(Safety.SAFE, edits) if edits else None
+
+
+def _converted(
+    sites: tuple[Site, ...], differences: tuple[LayoutDifference, ...], reverse: bool
+) -> list[Edit] | None:
+    edits: list[Edit] = []
+    for site in sites:
+        for path, expected, found in differences:
+            part = part_of(site, path)
+            if part is None:
+                return None
+            edits += _as_kind(part, found.kind if reverse else expected.kind)
+    return edits or None
+
+
+def _as_kind(site: Site, kind: str) -> list[Edit]:
+    node, items = site.node, site.items
+    if not isinstance(node, nodes.Display) or not items or len(items) == 1:
+        return wrap(site, f"{kind}(", ")") if site.text.strip()[-1] != "," else wrap(site, f"{kind}((", "))")
+    opening, closing = "[]" if kind == "list" else "()"
+    text = site.source.text
+    before, after = text[node.start : items[0].node.start], text[items[0].node.end : items[1].node.start]
+    if node.kind == "tuple" and before.count("(") == after.count(")"):
+        return wrap(site, opening, closing)
+    return [
+        Edit(site.source, node.start, node.start + 1, opening),
+        Edit(site.source, node.end - 1, node.end, closing),
+    ]

@@ -1,0 +1,141 @@
+"""A step that reads the whole sequence in place of its element."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from scanlint_rules.tensorflow._loop_sites import is_place, part_of, within
+
+from scanlint.api import (
+    Callee,
+    Finding,
+    Fix,
+    GraphLoopBuilt,
+    LoopSequence,
+    Note,
+    Safety,
+    Site,
+    Tensor,
+    frame_of,
+    nodes,
+    replace,
+    rule,
+)
+
+# Which parameter of the step is the element.
+ELEMENT_POSITIONS = {"scan": 1, "foldl": 1, "foldr": 1, "map_fn": 0}
+INDEXING = ("__getitem__", "gather", "gather_nd", "slice", "strided_slice", "embedding_lookup")
+# Attributes and functions that look at a tensor's type and not at its data.
+INSPECTIONS = ("shape", "get_shape", "dtype", "size", "rank", "len", "zeros_like", "ones_like", "name")
+IGNORED_ON_PURPOSE = re.compile(r"_|unused|dummy|ignore")
+
+
+@rule("step-ignores-element")
+def step_ignores_element(loop: GraphLoopBuilt) -> Iterator[Finding]:
+    """The step of a `scan` or `map_fn` never reads its element, and reads the whole sequence instead.
+
+    Usually the parameter is `x` and the step says `xs`. Every step then sees all the data: the result is
+    silently wrong, or the state changes its shape. A step that only counts the elements is not reported,
+    nor is one whose parameter is named as unused, such as `_`.
+
+    The fix puts the element in the sequence's place. It is unsafe, and is withheld where the step's ops
+    would refuse the element's lower rank.
+
+    Bad:
+        prices = tf.constant([1.0, 2.0, 3.0])
+        totals = tf.scan(lambda total, price: total + tf.reduce_sum(prices), prices, 0.0)
+
+    Good:
+        prices = tf.constant([1.0, 2.0, 3.0])
+        totals = tf.scan(lambda total, price: total + tf.reduce_sum(price), prices, 0.0)
+    """
+    step, position = loop.step, ELEMENT_POSITIONS.get(loop.kind)
+    if step is None or position is None or position >= len(step.parameters):
+        return
+    for sequence in loop.sequences:
+        if not any(_indexes_by_step(loop, use) for use, _, _ in sequence.uses):
+            yield from _judge(loop, step, step.parameters[position], sequence)
+
+
+def _indexes_by_step(loop: GraphLoopBuilt, use: Tensor) -> bool:
+    """Whether the step picks its own part of the sequence, by an index that it works out."""
+    computed = any(loop.frame.holds(frame_of(operand)) and operand.inputs for operand in use.inputs)
+    return use.op.rpartition(".")[2] in INDEXING and (computed or use.partial)
+
+
+def _judge(loop: GraphLoopBuilt, step: Callee, parameter: Site, sequence: LoopSequence) -> Iterator[Finding]:
+    passed = part_of(loop.site.argument(1, "elems"), sequence.path)
+    function: Site | None = step.definition
+    element: str | None = parameter.text + "".join(f"[{index}]" for index in sequence.path)
+    if parameter.text in step.reads:
+        if not sequence.unused:
+            return
+        # The element is handed on or unpacked, and dropped later.
+        use, _, element = sequence.uses[0]
+        function = use.site and use.site.function
+    if function is None or element is None or IGNORED_ON_PURPOSE.match(element):
+        return
+    if sequence.uses:
+        spellings = {spelling for _, spelling, _ in sequence.uses if spelling}
+        bindings = (getattr(sequence.passed, name, None) for name in ("binding", "last_binding"))
+        spellings |= {site.text for site in (passed, *bindings) if site is not None}
+        mentions = _mentions(function, spellings)
+        sites = [site for use, _, _ in sequence.uses if use.site and (site := within(use.site, function))]
+        named = [mention for mention in mentions if any(site.contains(mention) for site in sites)]
+        mentions = named or mentions
+    elif passed is not None and not isinstance(sequence.passed, Tensor) and _is_in_scope(passed, function):
+        sites = mentions = _mentions(function, {passed.text})
+        if any(isinstance(mention.parent and mention.parent.node, nodes.Subscript) for mention in mentions):
+            return
+    else:
+        return
+    at = next(iter(mentions or sites), sequence.uses[0][0].site if sequence.uses else None)
+    if at is None:
+        return
+    whole = f"`{mentions[0].text}`" if mentions else "the sequence"
+    fixable = mentions and sequence.replaceable
+    yield Finding(
+        at,
+        f"the step reads the whole of {whole}, and never its element `{element}`",
+        "every step sees all the elements",
+        [
+            Note(parameter if function == step.definition else None, "the element is never read"),
+            Note(passed or loop.site, f"`{loop.kind}` steps through this"),
+        ],
+        "the result is silently wrong, or the state comes out with another shape",
+        help=f"use `{element}`"
+        + ("" if sequence.replaceable else "; it has one axis fewer, so adapt the step's ops"),
+        fix=Fix(Safety.UNSAFE, [edit for site in mentions for edit in replace(site, element)])
+        if fixable
+        else None,
+    )
+
+
+def _is_in_scope(passed: Site, step: Site) -> bool:
+    """Whether an expression at the loop's call means the same in the step."""
+    caller = passed.function
+    if not is_place(passed) or step.source is not passed.source:
+        return False
+    siblings = caller is not None and caller.parent == step.parent
+    return step.function == caller or (siblings and passed.text.startswith("self."))
+
+
+def _mentions(function: Site, spellings: set[str]) -> list[Site]:
+    """Where a function reads the data of something with one of these spellings."""
+    assert isinstance(function.node, nodes.Function)
+    # `model.rows` outside may be `self.rows` inside.
+    spellings = spellings | {"self." + text.partition(".")[2] for text in spellings if "." in text}
+    spellings -= {
+        text for text in spellings if re.split(r"\W", text)[0] in function.node.scope.bound - {"self"}
+    }
+    sites = (function.at(node) for statement in function.node.body for node in nodes.walk(statement))
+    found = [site for site in sites if not isinstance(site.node, nodes.Statement) and site.text in spellings]
+    return sorted((site for site in found if not _is_inspected(site)), key=lambda site: site.node.start)
+
+
+def _is_inspected(site: Site) -> bool:
+    parent = site.parent and site.parent.node
+    if isinstance(parent, nodes.Call):
+        return site.at(parent.function).text.rpartition(".")[2] in INSPECTIONS
+    return isinstance(parent, nodes.Attribute) and parent.name in INSPECTIONS

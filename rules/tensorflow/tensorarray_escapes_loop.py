@@ -1,0 +1,156 @@
+"""A `TensorArray` that a loop's body writes without its being a loop variable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint_rules.tensorflow._loop_results import rebind_initial
+from scanlint_rules.tensorflow._loop_sites import receiver
+from scanlint_rules.tensorflow._threading import thread_arrays
+
+from scanlint.api import (
+    ArrayAccessed,
+    ArrayHandle,
+    CapturedArray,
+    Finding,
+    Fix,
+    GraphLoopBuilt,
+    LoopTensorUsed,
+    Note,
+    Program,
+    Safety,
+    UnboundLocalRead,
+    handle_of,
+    rule,
+)
+
+RAISES = (
+    'TensorFlow 1.15 raises ValueError ("is in a while loop"); 0.12 fails when it is run ("different frames")'
+)
+HELP = {
+    "while_loop": "make the array a loop variable: pass it in, return the write's result, and use the loop's result",
+    "scan": "return the value from the step: `scan` stacks what each step returns",
+    "map_fn": "return the value from the function: `map_fn` stacks what each call returns",
+}
+CELL_HELP = "make the array a part of the state, or return the value as a part of each step's output"
+
+
+@rule(
+    "tensorarray-escapes-loop",
+    symptoms=("is in a while loop", "inputs from different frames", "referenced before assignment"),
+)
+def tensorarray_escapes_loop(
+    event: LoopTensorUsed | ArrayAccessed | UnboundLocalRead, program: Program
+) -> Iterator[Finding]:
+    """A loop's body writes a `TensorArray` that is no loop variable, and the array is used after the loop.
+
+    The body of `while_loop`, `scan`, `map_fn` or `dynamic_rnn` is called once, to build a graph, and only
+    what it returns leaves the loop. A handle that gets out through `nonlocal`, a list or an attribute is
+    refused. If the handle is dropped instead, the write never runs and the array silently holds zeros.
+    The methods of an RNN cell and the callbacks of `AttentionWrapper` are such bodies too.
+
+    The fix threads the array through a `while_loop`'s condition, body and loop variables. It is safe when
+    the array is a plain name and both functions serve that loop alone.
+
+    Bad:
+        squares = tf.TensorArray(tf.int32, size=3)
+        def body(i):
+            global squares
+            squares = squares.write(i, i * i)
+            return i + 1
+        tf.while_loop(lambda i: i < 3, body, [0])
+        result = squares.stack()
+
+    Good:
+        squares = tf.TensorArray(tf.int32, size=3)
+        def body(i, squares):
+            return i + 1, squares.write(i, i * i)
+        _, squares = tf.while_loop(lambda i, squares: i < 3, body, [0, squares])
+        result = squares.stack()
+    """
+    unbound = program.once(_unbound_reads)
+    if isinstance(event, UnboundLocalRead):
+        for loop, captured in (
+            pair for pair in _captured(program) if unbound.get(pair[1].writes[0]) is event
+        ):
+            effect = f"Python raises UnboundLocalError: assigning `{event.name}` makes it a local of the body"
+            yield _finding(program, loop, captured, None, effect, "UnboundLocalError")
+    elif isinstance(event, LoopTensorUsed):
+        handle, built = handle_of(event.tensor), event.loop.built
+        if handle is not None and built is not None:
+            yield from _escaped(program, built, handle, event)
+    elif not event.array.storage.hand_ordered and (event.method != "size" or event.array.storage.grows):
+        for missed in event.missed:
+            for captured in missed.loop.captured_arrays:
+                write = captured.writes[0]
+                dropped = not set(captured.writes) & set(event.array.writes())
+                if (
+                    missed.variable is None
+                    and captured.array is missed.handle
+                    and dropped
+                    and write not in unbound
+                ):
+                    effect = "the write never runs: the array is silently zeros or empty, or cannot be read"
+                    if not write.doubtful:
+                        yield _finding(program, missed.loop, captured, event, effect, "")
+
+
+def _captured(program: Program) -> Iterator[tuple[GraphLoopBuilt, CapturedArray]]:
+    return ((loop, array) for loop in program.events_of(GraphLoopBuilt) for array in loop.captured_arrays)
+
+
+def _unbound_reads(program: Program) -> dict[ArrayAccessed, UnboundLocalRead]:
+    """By the first write of each captured array: the read of its name that Python refuses."""
+    return {
+        captured.writes[0]: read
+        for read in reversed(program.events_of(UnboundLocalRead))
+        for loop, captured in _captured(program)
+        if read.outer is captured.array.tensor and loop.site in read.site.callers()
+    }
+
+
+def _escaped(
+    program: Program, loop: GraphLoopBuilt, handle: ArrayHandle, use: LoopTensorUsed
+) -> Iterator[Finding]:
+    for captured in loop.captured_arrays:
+        if captured.array.storage is handle.storage:
+            yield _finding(program, loop, captured, use, RAISES, "ValueError")
+            return
+    variable = next((old.variable for old in handle.history() if old.variable in loop.variables), None)
+    edits = variable and rebind_initial(loop, variable, receiver(use.site))
+    yield Finding(
+        use.site,
+        f"this handle of the array was made inside the `{loop.kind}`, and is used outside it",
+        "used after the loop",
+        [Note(handle.tensor.site, "the handle is made here, in the body")],
+        RAISES,
+        "ValueError",
+        "use the array that the loop returns"
+        if variable
+        else "create the array before the loop, as a loop variable",
+        Fix(Safety.UNSAFE, edits) if edits else None,
+    )
+
+
+def _finding(
+    program: Program,
+    loop: GraphLoopBuilt,
+    captured: CapturedArray,
+    use: LoopTensorUsed | ArrayAccessed | None,
+    effect: str,
+    raises: str,
+) -> Finding:
+    name = f"`{captured.spelling}`" if captured.spelling else captured.array.tensor.label
+    return Finding(
+        captured.writes[0].site,
+        f"{name} is written inside a `{loop.kind}`, but is not one of its loop variables",
+        "this write stays inside the loop",
+        [
+            Note(loop.site, "the loop is built here"),
+            Note(use and use.site, "the array is used here, after the loop"),
+        ],
+        effect,
+        raises,
+        HELP.get(loop.kind, CELL_HELP),
+        thread_arrays(program, loop, captured),
+    )

@@ -1,0 +1,113 @@
+"""A variable whose initial value is a tensor from inside a loop or a branch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint_rules.tensorflow._loop_sites import is_lambda
+
+from scanlint.api import (
+    TF_0_12,
+    TF_1_15,
+    Edit,
+    Finding,
+    Fix,
+    Frame,
+    Note,
+    Program,
+    Safety,
+    Site,
+    Tensor,
+    VariableMade,
+    add_argument,
+    frame_of,
+    fresh_name,
+    insert_before,
+    insert_statement,
+    name_for,
+    nodes,
+    reach,
+    replace,
+    rule,
+)
+
+
+@rule(
+    "variable-in-loop", symptoms=("is from inside a control-flow construct", "inputs from different frames")
+)
+def variable_in_loop(made: VariableMade, program: Program) -> Iterator[Finding]:
+    """A variable is given an initial value that is a tensor made inside a loop's body.
+
+    Variables are initialized outside every loop, where that tensor has no value. TensorFlow 1.15 refuses the
+    same in a branch of `cond`. A Python or NumPy value, a tensor from outside, a lambda and an initializer
+    object all work.
+
+    The fix, which is unsafe, wraps the value in a lambda or builds it before the loop.
+
+    Bad:
+        totals = tf.scan(lambda total, x: total + x * tf.Variable(tf.ones([])), tf.ones([2]), 0.0)
+
+    Good:
+        gain = tf.Variable(tf.ones([]))
+        totals = tf.scan(lambda total, x: total + x * gain, tf.ones([2]), 0.0)
+    """
+    value = made.initial_value
+    frame = value and frame_of(value)
+    if value is None or frame is None or frame.porous or "tensorflow.Variable" in value.type_names:
+        return
+    if not frame.holds(frame_of(made.variable)):
+        return
+    loop = frame.loop and frame.loop.built
+    yield Finding(
+        made.site,
+        f"the variable's initial value is a tensor made inside {f'a `{loop.kind}`' if loop else 'a conditional'}",
+        "initialized outside any loop or branch",
+        [
+            Note(value.site, "the initial value is made here"),
+            Note(loop and loop.site, "the loop is built here"),
+        ],
+        "TensorFlow 1.15 raises ValueError here"
+        + ("; 0.12 fails when the initializer is run" if loop else ""),
+        "ValueError",
+        "create the variable, or its initial value, outside; or pass a lambda or an initializer object",
+        _fix(made.site, value, frame, program),
+        versions=None if loop else TF_1_15,
+    )
+
+
+def _fix(call: Site, value: Tensor, frame: Frame, program: Program) -> Fix | None:
+    by_name = call.argument(0, "initial_value") is None or call.argument(3, "initializer") is not None
+    written = call.argument(3, "initializer") if by_name else call.argument(0, "initial_value")
+    needed = reach([value])
+    inner = [tensor for tensor in needed.possibly if frame_of(tensor) is not None]
+    # All that it needs from the body must be built by that very expression.
+    if written is None or not needed.complete or not all(_is_built_by(written, tensor) for tensor in inner):
+        return None
+    edits = _hoisted(written, frame) if by_name else None
+    old = program.releases.possible(TF_0_12 | TF_1_15) != TF_1_15
+    if edits is None and not (by_name and old):
+        edits = insert_before(written, "lambda: ")
+        if old and call.argument(None, "dtype") is None:
+            # Before 1.0, a callable needs its dtype.
+            dtype = name_for(call, f"tensorflow.{value.dtype}") if value.dtype else None
+            edits = dtype and edits + dtype.edits + add_argument(call, "dtype", dtype.text)
+    return Fix(Safety.UNSAFE, edits) if edits else None
+
+
+def _is_built_by(expression: Site, tensor: Tensor) -> bool:
+    return tensor.site is not None and any(map(expression.contains, (tensor.site, *tensor.site.callers())))
+
+
+def _hoisted(written: Site, frame: Frame) -> list[Edit] | None:
+    """Build the value just before the loop, if the body can see a name that is assigned there."""
+    body = written.function
+    loop = frame.built.site if frame.built and frame.outer is None else None
+    if loop is None or body is None or body.source is not loop.source or body.function != loop.function:
+        return None
+    assert isinstance(body.node, nodes.Function)
+    names = {node.id for node in nodes.walk(written.node) if isinstance(node, nodes.Name)}
+    if names & body.node.scope.bound or is_lambda(loop.function):
+        return None
+    name = fresh_name(written, "initial_value")
+    statement = insert_statement(loop.statement, f"{name} = {written.text}")
+    return statement and statement + replace(written, name)

@@ -1,0 +1,126 @@
+"""A scan's result has a leading time axis. This notices `split` and `unstack` mistaking it for the state's."""
+
+from __future__ import annotations
+
+from collections import abc
+from typing import TYPE_CHECKING, NamedTuple
+
+from scanlint.events.tf_loops import CutAlongTime, GraphLoopBuilt, LoopVariable
+from scanlint.events.tf_ops import Cut
+from scanlint.frameworks.tensorflow.ops.joining import CUT_HOOKS
+from scanlint.frameworks.tensorflow.tensor import GraphTensor
+from scanlint.source.targets import unpacked_into
+from scanlint.tensors import ANY, Dim, Shape, Tensor
+from scanlint.values import Context, SliceValue, Value, as_items, is_none
+
+if TYPE_CHECKING:
+    from scanlint.frameworks.tensorflow.loops.tracing import Loop
+
+# Ops that leave each entry where it is, by the last part of their names.
+ENTRYWISE = frozenset(
+    "identity stop_gradient convert_to_tensor Print check_numerics cast to_float to_double to_int32 tanh sigmoid "
+    "relu elu softplus exp log sqrt square abs clip_by_value dropout where select maximum minimum add subtract "
+    "multiply div divide truediv __add__ __radd__ __sub__ __rsub__ __mul__ __rmul__ __div__ __truediv__ __neg__".split()
+)
+MAX_DISTANCE = 4
+
+
+class History(NamedTuple):
+    loop: GraphLoopBuilt
+    variable: LoopVariable
+    steps: Dim
+
+
+class Histories(dict[Tensor, History]):
+    pass
+
+
+def remember_history(loop: Loop, variable: LoopVariable, history: GraphTensor) -> None:
+    sequence = loop.sequence
+    steps = sequence.shape[0] if isinstance(sequence, Tensor) and sequence.shape else ANY
+    loop.context.state(Histories)[history] = History(loop.event, variable, steps)
+
+
+def _sources(value: Value | None, distance: int = 0) -> abc.Iterator[Tensor]:
+    """The tensor, and those from which it comes entry by entry."""
+    if isinstance(value, Tensor):
+        yield value
+        if distance < MAX_DISTANCE and value.op.rpartition(".")[2] in ENTRYWISE:
+            for operand in value.inputs:
+                if operand.rank == value.rank and (operand.shape or len(value.inputs) == 1):
+                    yield from _sources(operand, distance + 1)
+
+
+def _packing(history: History, cut: Cut, count: int) -> GraphTensor | None:
+    """The step's `concat` or `stack`, if it has the parts that are asked for."""
+    for tensor in _sources(history.variable.returned):
+        if isinstance(tensor, GraphTensor) and tensor.packing is not None:
+            axis, parts, stacked = tensor.packing
+            if axis is None or len(parts) != count:
+                return None
+            widths = [1 if stacked else _size(part.shape or (), axis) for part in parts]
+            if cut.even:
+                return tensor if len(set(widths) - {None}) <= 1 else None
+            sizes = [size.size or 0 for size in getattr(cut, "sizes", None) or ()]
+            return tensor if sizes == widths and sum(sizes) != history.steps.size else None
+    return None
+
+
+def _size(shape: Shape, axis: int) -> int | None:
+    return shape[axis].size if -len(shape) <= axis < len(shape) else None
+
+
+def _sliced_axis(tensor: Tensor) -> int | None:
+    """The one axis that a subscript selects from."""
+    key = [*tensor.arguments.values()][-1]
+    selecting = [
+        axis
+        for axis, index in enumerate(as_items(key) or (key,))
+        if not (isinstance(index, SliceValue) and is_none(index.start) and is_none(index.stop))
+    ]
+    return selecting[0] if len(selecting) == 1 else None
+
+
+def _unpacks(history: History, axis: int, count: int) -> bool:
+    state = history.variable.parameter
+    slices = set()
+    for tensor in history.loop.frame.made:
+        cut = tensor.cut if isinstance(tensor, GraphTensor) else None
+        if cut is not None and cut.source is state and (cut.axis, cut.parts) == (axis, count):
+            return True
+        if (
+            tensor.op.endswith(".__getitem__")
+            and tensor.inputs[:1] == (state,)
+            and _sliced_axis(tensor) == axis
+        ):
+            slices.add(tensor.site and tensor.site.text)
+    return len(slices) == count
+
+
+def _watch_cut(context: Context, cut: Cut) -> bool:
+    histories, value = context.state(Histories), cut.source
+    if not histories or cut.axis != 0:
+        return False
+    history = next((histories[tensor] for tensor in _sources(value) if tensor in histories), None)
+    if history is None:
+        return False
+    count = len(unpacked_into(cut.call) or ()) if cut.unstacked else cut.parts or 0
+    if count < 2:
+        return False
+    packed = _packing(history, cut, count)
+    axis = packed.packing.axis if packed and packed.packing else None
+    unpacked = axis is not None and _unpacks(history, axis, count)
+    if axis is not None:
+        axis += axis >= 0
+        if cut.unstacked and _size(value.shape or (), axis) not in (None, count):
+            axis = None
+    elif cut.unstacked or not cut.even or not (history.steps.size or 0) % count:
+        return False
+    else:
+        sizes = enumerate(dim.size for dim in value.shape or ())
+        axis = next((index for index, size in sizes if index and not (size or 0) % count), None)
+    context.emit(CutAlongTime(cut, count, history.steps, history.loop, packed, axis, unpacked))
+    return True
+
+
+CUT_HOOKS.append(_watch_cut)

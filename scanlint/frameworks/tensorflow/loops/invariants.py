@@ -1,0 +1,75 @@
+"""What a traced step did to its state and its elements."""
+
+from __future__ import annotations
+
+from scanlint.events.tf_loops import Frame, GraphLoopBuilt, LoopSequence, LoopTypeConflict, LoopVariable
+from scanlint.frameworks.tensorflow.loops.nodes import refuse
+from scanlint.frameworks.tensorflow.tensor import GraphTensor
+from scanlint.tensors import Shape, Tensor
+from scanlint.tensors.replay import Replay
+from scanlint.tensors.shape import differ
+from scanlint.values import Context, Value
+
+
+def keeps_sizes(entering: Value, leaving: Value) -> bool:
+    """Whether a step is known to give back each size that is known going in."""
+    if not isinstance(entering, Tensor) or entering.shape is None:
+        return True
+    if not isinstance(leaving, Tensor) or leaving.shape is None or leaving.rank != entering.rank:
+        return False
+    return all(old.size in (None, new.size) for old, new in zip(entering.shape, leaving.shape, strict=True))
+
+
+def _broken_axes(invariant: Shape | None, shape: Shape | None) -> tuple[int, ...] | None:
+    if invariant is None or shape is None:
+        return None
+    if len(invariant) != len(shape):
+        return tuple(range(len(invariant)))
+    pairs = enumerate(zip(invariant, shape, strict=True))
+    return (
+        tuple(axis for axis, (old, new) in pairs if differ(old, new) or (old.size is not None and new.open))
+        or None
+    )
+
+
+def _what_if(context: Context, frame: Frame, replaced: Tensor, replacement: Tensor) -> Replay:
+    """The frame worked out again with one tensor replaced, and all else outside it as it is."""
+    unchanged = {tensor: tensor for tensor in (*frame.captured(), replacement)}
+    return Replay(context, unchanged | {replaced: replacement})
+
+
+def check_variable(context: Context, name: str, loop: GraphLoopBuilt, variable: LoopVariable) -> None:
+    parameter, returned = variable.parameter, variable.returned
+    if not isinstance(parameter, GraphTensor) or not isinstance(returned, GraphTensor):
+        return
+    variable.changed_axes = _broken_axes(variable.invariant, returned.shape)
+    if variable.changed_axes is not None:
+        widened = GraphTensor(parameter.dtype, returned.shape)
+        replay = _what_if(context, loop.frame, parameter, widened)
+        variable.settles = keeps_sizes(widened, replay.tensor(returned)) and not replay.failures
+    if parameter.dtype and returned.dtype and parameter.dtype != returned.dtype:
+        conflict = LoopTypeConflict(
+            f"`{variable.name}` enters the loop as {parameter.dtype}, but the step returns it as {returned.dtype}",
+            at_run=True,
+            raises="InvalidArgumentError",
+        )
+        conflict.advice = "give the initial value the dtype that the step returns, or cast the step's result"
+        conflict.expected, conflict.found = parameter.dtype, returned.dtype
+        conflict.loop, conflict.returns, conflict.path = loop, loop.returns, variable.path
+        refuse(context, name, conflict, variable.initial, returned)
+
+
+def examine_sequence(context: Context, frame: Frame, sequence: LoopSequence, returned: list[Value]) -> None:
+    """For a step that uses a whole sequence: is its element unused, and would that fit in its place?"""
+    element, passed = sequence.element, sequence.passed
+    if not sequence.uses or not isinstance(element, Tensor) or not isinstance(passed, Tensor):
+        return
+    seen = all(isinstance(value, Tensor) for value in returned) and not any(
+        tensor.partial
+        for tensor in (*frame.made, *(used for made in frame.made for used in made.inputs if used.opaque))
+    )
+    sequence.unused = seen and element not in returned and not any(element in t.inputs for t in frame.made)
+    replay = _what_if(context, frame, passed, element)
+    for value in returned:
+        replay.value(value)
+    sequence.replaceable = not replay.failures
