@@ -84,9 +84,9 @@ def _is_loop_condition(site: Site) -> bool:
 def _asks_for_contents(compared: IdentityCompared, sides: list[Site]) -> bool:
     tensor, other = compared.tensor, compared.other
     if not compared.with_numbers:
-        # Sizes read on the spot are new objects, which nobody would compare for identity.
+        # Sizes and class indices worked out on the spot are new objects, which nobody would compare for identity.
         measured = [each for each in (tensor, other) if isinstance(each, Tensor) and each.site in sides]
-        return any(_is_size(each) for each in measured)
+        return any(_is_size_or_index(each) for each in measured)
     if any(is_always_symbolic(side, tensor) for side in sides):
         return True
     written = next((side for side in sides if not isinstance(side.node, nodes.Constant)), sides[0])
@@ -97,8 +97,10 @@ def _asks_for_contents(compared: IdentityCompared, sides: list[Site]) -> bool:
     return as_number(other) is not None and (not neutral or is_a_switch(written))
 
 
-def _is_size(tensor: Tensor) -> bool:
-    return any(each.op.endswith(".shape") for each in (tensor, *tensor.inputs[:1]))
+def _is_size_or_index(tensor: Tensor) -> bool:
+    return tensor.op.endswith((".argmax", ".argmin")) or any(
+        each.op.endswith(".shape") for each in (tensor, *tensor.inputs[:1])
+    )
 
 
 def _fix(compared: IdentityCompared, node: nodes.Compare, function: str, in_graph: bool) -> Fix | None:

@@ -59,6 +59,8 @@ def test_safe_fix(before, after):
             "def f(a):\n    return np.sum(a)\nf(np.ones(2))\nx * f(x)",
             "def f(a):\n    return T.sum(a)\nf(np.ones(2))\nx * f(x)",
         ),
+        ("z = np.mean(x == y)", "z = T.mean(T.eq(x, y))"),
+        ("z = tf.argmax(x, 0) == tf.argmax(v, 0)", "z = tf.equal(tf.argmax(x, 0), tf.argmax(v, 0))"),
         ("print(np.mean(x))", "print(T.mean(x))"),
         ("tf.abs(np.sum(x, keepdims=True))", "tf.abs(tf.reduce_sum(x, keep_dims=True))"),
         ("T.clip(h, 0, 1)\nz = h", "h = T.clip(h, 0, 1)\nz = h"),

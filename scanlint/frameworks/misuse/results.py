@@ -98,4 +98,14 @@ def _note_operands(
                 value.used("graph")
 
 
+def _note_reduction(
+    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
+) -> None:
+    """Nobody averages one bool, so it was taken for a tensor."""
+    if arguments and isinstance(arguments[0], Result):
+        arguments[0].used("graph")
+        arguments[0].used("python")
+
+
 intercept(_note_operands, "theano", "tensorflow")
+intercept(_note_reduction, "numpy.mean", "numpy.sum")

@@ -32,6 +32,7 @@ TABLES["theano"] = {
     **rows(
         "numpy", "clip sign:sgn fabs:abs_ isnan isinf isfinite: round: around: rint: logical_not:", REFUSED
     ),
+    **rows("numpy", "mean", REFUSED._replace(keywords=AXES, operands="all")),
     **rows("numpy", "maximum minimum greater:gt less:lt logical_and:", REFUSED._replace(operands="two")),
     **rows("numpy", "arange eye", REFUSED._replace(operands="two")),
     **rows("numpy", "zeros ones", Outcome("TypeError", SAME, {"shape": "shape", "dtype": "dtype"}, "all")),
