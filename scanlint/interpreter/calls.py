@@ -151,12 +151,14 @@ def call(run: Interpreter, function: Value, arguments: Arguments) -> Value:
 
 def _call_external(run: Interpreter, function: External, arguments: Arguments) -> Value:
     receiver = arguments.positional[0] if arguments.positional else None
-    if isinstance(receiver, Instance) and receiver.kind is not None and function.name not in LIBRARY.models:
+    if isinstance(receiver, Instance) and receiver.kind is not None:
+        model = LIBRARY.models.get(function.name)
         base = function.name.rpartition(".")[0]
-        if base == "builtins.object" or base in classes.library_bases(receiver.kind.mro):
+        inherited = base == "builtins.object" or base in classes.library_bases(receiver.kind.mro)
+        if inherited and (model is None or not model.takes_any_receiver):
             # `Base.method(self)` is a call on `self`, which need not be forgotten whole.
             forgetting.forget_receiver(run, receiver)
-            arguments = arguments._replace(positional=arguments.positional[1:])
+            return externals.unmodelled(run, "", [*arguments.positional[1:], *arguments.keywords.values()])
     return externals.call(run, function, arguments)
 
 

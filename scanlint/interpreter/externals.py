@@ -62,7 +62,9 @@ def object_member(run: Interpreter, owner: Value, type_names: tuple[str, ...], n
         if spelt in LIBRARY.watchers:
             LIBRARY.watchers[spelt](run, External(spelt))
         model = LIBRARY.models.get(LIBRARY.aliases.get(spelt, spelt))
-        if model is not None:
+        if model is not None and (
+            owner.type_names or model.takes_any_receiver or type(owner) is not Instance
+        ):
             return invoke(run, model, (owner,), {}) if model.is_property else Method(model, owner)
     return None
 

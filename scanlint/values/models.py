@@ -59,6 +59,12 @@ class Model:
             any(p.kind is p.VAR_KEYWORD for p in parameters),
         )
 
+    @cached_property
+    def takes_any_receiver(self) -> bool:
+        """Whether, as a method, it can be given an object of a project's subclass."""
+        _, positional, annotations, _, _ = self.signature
+        return not positional or annotations.get(positional[0], "Value") in ("Value", str(Value))
+
     def fits(self, count: int, keywords: Keywords) -> bool:
         _, positional, annotations, required, any_keyword = self.signature
         if count > len(positional) and "*" not in annotations:

@@ -45,6 +45,7 @@ FOUND = {
 }
 
 SILENT = {
+    "a project's own kind of tensor": "class A(tf.Tensor):\n    pass\na = A()\na.dtype, not a, len(a), a + wide",
     "two conditions would have to agree": """
         x = wide if maybe else narrow
         y = wide if maybe else narrow
