@@ -41,7 +41,8 @@ def substitute(whole: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnySt
             raise SourceError("the edits overlap")
         parts += whole[done:start], new
         done = end
-    return whole[:0].join([*parts, whole[done:]])
+    parts.append(whole[done:])
+    return whole[:0].join(parts)
 
 
 def apply(source: Source, edits: Sequence[Splice]) -> Source:

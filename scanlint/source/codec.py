@@ -53,7 +53,7 @@ def encode(tree: nodes.Module) -> str:
                 rows.append(None)
                 continue
             number, values, special = layouts[type(node)]
-            row = [*values(node), number]
+            row: list[Any] = [*values(node), number]
             for index, form in special:
                 if form == _ONE:
                     pending.append(row[index])

@@ -27,4 +27,5 @@ def lower(text: str) -> nodes.Module:
 def _dialect(text: str, demands: set[int]) -> Literal[2, 3] | None:
     if not demands and (shebang := re.match(r"#![^\r\n]*\bpython([23])", text)):
         demands = {int(shebang[1])}
-    return 2 if demands == {2} else 3 if demands == {3} else None
+    # Some forms of Python 2, such as `print >>f, x`, also parse in Python 3. None of 3's parses in 2.
+    return 3 if 3 in demands else 2 if demands else None

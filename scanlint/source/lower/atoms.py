@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from sys import intern
 
 from scanlint.source import literals, nodes
@@ -13,10 +14,10 @@ from scanlint.source.shapes import NAME, STRINGS
 CONSTANTS = {"None": None, "True": True, "False": False}
 
 
-class Atoms(Cursor):
+class Atoms(Cursor, ABC):
+    @abstractmethod
     def fragment(self, start: int, end: int) -> nodes.Node:
         """Parse and lower an expression that lies in an f-string or behind a mask."""
-        raise NotImplementedError
 
     def atom(self, _: object = None) -> nodes.Node:
         found = self.next_atom()

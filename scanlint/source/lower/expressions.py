@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Any
 
 import libcst as cst
 
 from scanlint.source import limits, nodes
 from scanlint.source.errors import SourceError
-from scanlint.source.lower.atoms import Atoms
-from scanlint.source.scopes import MUTATORS, ScopeFacts
+from scanlint.source.lower.bindings import Bindings, refuse_repeats
+from scanlint.source.scopes import MUTATORS
 
 OPERATORS: dict[str, Any] = {
     "Add": "+",
@@ -46,13 +46,10 @@ OPERATORS: dict[str, Any] = {
 _DISPLAYS: dict[type, tuple[Any, str, str]] = {
     cst.List: ("list", "[", "]"),
     cst.Set: ("set", "{", "}"),
-    cst.ListComp: ("list", "[", "]"),
-    cst.SetComp: ("set", "{", "}"),
-    cst.DictComp: ("dict", "{", "}"),
 }
 
 
-class Expressions(Atoms):
+class Expressions(Bindings):
     def expression(self, node: cst.BaseExpression) -> nodes.Node:
         lower = _LOWERINGS.get(type(node))
         if lower is None:
@@ -68,35 +65,6 @@ class Expressions(Atoms):
             lowered.start, lowered.end = starts[-1], ends[0]
         self.first = starts[0]
         return lowered
-
-    def optional(self, node: cst.BaseExpression | None) -> nodes.Node | None:
-        return None if node is None else self.expression(node)
-
-    def target(self, node: cst.BaseExpression) -> nodes.Node:
-        """Lower what is assigned or deleted, and note what it binds."""
-        scope = self.scope
-        read, scope.read = scope.read, set()
-        lowered = self.expression(node)
-        scope.read = read
-        return self.bind(lowered)
-
-    def bind(self, target: nodes.Node) -> nodes.Node:
-        scope = self.scope
-        if isinstance(target, nodes.Constant) and isinstance(target.value, bool):
-            self.demands.add(2)
-            target = nodes.Name(target.start, target.end, str(target.value))
-        if isinstance(target, nodes.Name):
-            scope.bind(target.id)
-        elif isinstance(target, nodes.Display):
-            target.items = tuple([self.bind(item) for item in target.items])
-        elif isinstance(target, nodes.Starred):
-            target.value = self.bind(target.value)
-        elif not isinstance(target, (nodes.Attribute, nodes.Subscript)):
-            raise SourceError("this cannot be assigned to", target.start)
-        else:
-            scope.change(target)
-            scope.read.update([part.id for part in nodes.walk(target) if isinstance(part, nodes.Name)])
-        return target
 
     def fragment(self, start: int, end: int) -> nodes.Node:
         if self.depth > limits.LITERAL_DEPTH:
@@ -138,6 +106,7 @@ class Expressions(Atoms):
     def arguments(self, written: Sequence[cst.Arg]) -> tuple[nodes.Block, tuple[nodes.Keyword, ...]]:
         arguments: list[nodes.Node] = []
         keywords: list[nodes.Keyword] = []
+        starred = None
         for argument in written:
             if argument.keyword is not None:
                 name = self.word()
@@ -150,11 +119,14 @@ class Expressions(Atoms):
                 start = self.take(argument.star)
                 value = self.expression(argument.value)
                 if argument.star == "*":
+                    starred = len(arguments) if starred is None else starred
                     arguments.append(nodes.Starred(start, self.offset, value))
                 else:
                     keywords.append(nodes.Keyword(start, self.offset, None, value))
+        if starred is not None and starred < len(arguments) - 1:
+            self.demands.add(3)
         if len(keywords) > 1:
-            _refuse_repeats(keywords, "keyword")
+            refuse_repeats(keywords, "keyword")
         return tuple(arguments), tuple(keywords)
 
     def _subscript(self, node: cst.Subscript) -> nodes.Node:
@@ -269,55 +241,6 @@ class Expressions(Atoms):
         otherwise = self.expression(node.orelse)
         return nodes.Conditional(start, self.offset, body, test, otherwise)
 
-    def _generator(self, node: cst.GeneratorExp) -> nodes.Node:
-        element = self.expression(node.elt)
-        start = self.first
-        clauses = self._clauses(node.for_in)
-        return nodes.Comprehension(start, self.offset, "generator", element, None, clauses)
-
-    def _comprehension(self, node: cst.ListComp | cst.SetComp | cst.DictComp) -> nodes.Node:
-        kind, opener, closer = _DISPLAYS[type(node)]
-        start = self.take(opener)
-        element = self.expression(node.key if isinstance(node, cst.DictComp) else node.elt)
-        value = self.expression(node.value) if isinstance(node, cst.DictComp) else None
-        clauses = self._clauses(node.for_in)
-        return nodes.Comprehension(start, self.close(closer), kind, element, value, clauses)
-
-    def _clauses(self, node: cst.CompFor | None) -> tuple[nodes.Clause, ...]:
-        clauses: list[nodes.Clause] = []
-        while node is not None:
-            start = self.keyword("for", node.asynchronous)
-            scope, self.scope = self.scope, ScopeFacts(self.scope)
-            target = self.target(node.target)
-            self.scope.close()
-            self.scope = scope
-            self.take("in")
-            iterable = self.expression(node.iter)
-            conditions: list[nodes.Node] = []
-            for condition in node.ifs:
-                self.take("if")
-                conditions.append(self.expression(condition.test))
-            clauses.append(nodes.Clause(start, self.offset, target, iterable, tuple(conditions)))
-            node = node.inner_for_in
-        return tuple(clauses)
-
-    def keyword(self, word: str, asynchronous: cst.Asynchronous | None) -> int:
-        if asynchronous is None:
-            return self.take(word)
-        self.demands.add(3)
-        start = self.take("async")
-        self.take(word)
-        return start
-
-    def _walrus(self, node: cst.NamedExpr) -> nodes.Node:
-        self.demands.add(3)
-        target = self.target(node.target)
-        if not isinstance(target, nodes.Name):
-            raise SourceError("`:=` can only assign to a name", target.start)
-        value = self.expression(node.value)
-        self.scope.rebound.add(target.id)
-        return nodes.Walrus(target.start, self.offset, target, value)
-
     def _yield(self, node: cst.Yield) -> nodes.Node:
         self.scope.is_generator = True
         start = self.take("yield")
@@ -334,65 +257,6 @@ class Expressions(Atoms):
         start = self.take("await")
         value = self.expression(node.expression)
         return nodes.Opaque(start, self.offset, (value,))
-
-    def _lambda(self, node: cst.Lambda) -> nodes.Node:
-        start = self.take("lambda")
-        inner = ScopeFacts(self.scope)
-        parameters = self.parameters(node.params, inner)
-        outer, self.scope = self.scope, inner
-        value = self.expression(node.body)
-        self.scope = outer
-        body = (nodes.Return(self.first, self.offset, value),)
-        return nodes.Function(start, self.offset, "<lambda>", (), parameters, body, inner.close())
-
-    def parameters(self, node: cst.Parameters, inner: ScopeFacts) -> tuple[nodes.Parameter, ...]:
-        found = [self._parameter(p, "positional", inner) for p in (*node.posonly_params, *node.params)]
-        if isinstance(node.star_arg, cst.Param):
-            found.append(self._parameter(node.star_arg, "star", inner))
-        found += [self._parameter(parameter, "keyword", inner) for parameter in node.kwonly_params]
-        if node.star_kwarg is not None:
-            found.append(self._parameter(node.star_kwarg, "double_star", inner))
-        if node.kwonly_params or node.posonly_params:
-            self.demands.add(3)
-        _refuse_repeats(found, "parameter")
-        return tuple(found)
-
-    def _parameter(
-        self,
-        node: cst.Param,
-        kind: Literal["positional", "star", "keyword", "double_star"],
-        inner: ScopeFacts,
-    ) -> nodes.Parameter:
-        atom = self.next_atom()
-        start, pattern = atom.start(), None
-        if start - 1 not in self.masked.fragments:
-            self.offset = start
-            name = self.word()
-        else:
-            start -= 1
-            outer, self.scope = self.scope, inner
-            pattern = self.bind(self.masked_expression(start))
-            self.scope = outer
-            name = f".{len(inner.assigned)}"
-        end = self.offset
-        inner.bind(name)
-        self.annotation(node.annotation)
-        return nodes.Parameter(start, end, name, kind, self.optional(node.default), pattern)
-
-    def annotation(self, node: cst.Annotation | None) -> None:
-        if node is not None:
-            self.demands.add(3)
-            self.expression(node.annotation)
-
-
-def _refuse_repeats(named: Sequence[nodes.Keyword | nodes.Parameter], what: str) -> None:
-    """Python refuses these after parsing, and a careless fix could bring one."""
-    seen: set[str] = set()
-    for each in named:
-        if each.name in seen:
-            raise SourceError(f"the {what} `{each.name}` is repeated", each.start)
-        if each.name:
-            seen.add(each.name)
 
 
 _LOWERINGS: dict[type, Callable[[Expressions, Any], nodes.Node]] = {
@@ -411,12 +275,12 @@ _LOWERINGS: dict[type, Callable[[Expressions, Any], nodes.Node]] = {
     cst.UnaryOperation: Expressions._unary,
     cst.Comparison: Expressions._comparison,
     cst.IfExp: Expressions._conditional,
-    cst.GeneratorExp: Expressions._generator,
-    cst.ListComp: Expressions._comprehension,
-    cst.SetComp: Expressions._comprehension,
-    cst.DictComp: Expressions._comprehension,
-    cst.NamedExpr: Expressions._walrus,
+    cst.GeneratorExp: Expressions.generator,
+    cst.ListComp: Expressions.comprehension,
+    cst.SetComp: Expressions.comprehension,
+    cst.DictComp: Expressions.comprehension,
+    cst.NamedExpr: Expressions.walrus,
     cst.Yield: Expressions._yield,
     cst.Await: Expressions._await,
-    cst.Lambda: Expressions._lambda,
+    cst.Lambda: Expressions.lambda_,
 }

@@ -85,7 +85,7 @@ class Statements(SimpleStatements):
             target = self.bind(self.fragment(*self.masked.targets[start]))
         body = self.block(node.body.body)
         if target is None or isinstance(target, nodes.Name):
-            return nodes.Handler(start, self.offset, exceptions, target and target.id, body)
+            return nodes.Handler(start, self.offset, exceptions, target.id if target else None, body)
         return nodes.Handler(start, self.offset, exceptions, None, (_assign_unknown(target), *body))
 
     def _alias(self, node: cst.AsName | None) -> nodes.Node | None:
