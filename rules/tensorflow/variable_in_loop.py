@@ -87,7 +87,7 @@ def _fix(call: Site, value: Tensor, frame: Frame, program: Program) -> Fix | Non
     old = program.releases.possible(TF_0_12 | TF_1_15) != TF_1_15
     if edits is None and not (by_name and old):
         edits = insert_before(written, "lambda: ")
-        if old and call.argument(None, "dtype") is None:
+        if not by_name and call.argument(None, "dtype") is None:
             # Before 1.0, a callable needs its dtype.
             dtype = name_for(call, f"tensorflow.{value.dtype}") if value.dtype else None
             edits = dtype and edits + dtype.edits + add_argument(call, "dtype", dtype.text)

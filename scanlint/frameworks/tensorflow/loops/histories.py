@@ -61,7 +61,7 @@ def _packing(history: History, cut: Cut, count: int) -> GraphTensor | None:
             widths = [1 if stacked else _size(part.shape or (), axis) for part in parts]
             if cut.even:
                 return tensor if len(set(widths) - {None}) <= 1 else None
-            sizes = [size.size or 0 for size in getattr(cut, "sizes", None) or ()]
+            sizes = [size.size or 0 for size in cut.sizes or ()]
             return tensor if sizes == widths and sum(sizes) != history.steps.size else None
     return None
 
