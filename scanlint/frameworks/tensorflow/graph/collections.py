@@ -11,11 +11,12 @@ from scanlint.frameworks.tensorflow.graph.operations import UPDATE, operation
 from scanlint.frameworks.tensorflow.graph.scopes import UNNAMED
 from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_items, as_str, is_none
-from scanlint.values.models import alias, constant, model
+from scanlint.values.models import alias, constant, harmless, model
 
 GLOBAL = "variables"
 LOCAL = "local_variables"
 TRAINABLE = "trainable_variables"
+GLOBAL_STEP = "global_step"
 UPDATE_OPS = "update_ops"
 SUMMARIES = "summaries"
 LOSSES = "losses"
@@ -29,7 +30,7 @@ UNTRACKED = {
     REGULARIZATION_LOSSES,
     "activations",
     "biases",
-    "global_step",
+    GLOBAL_STEP,
     "metric_variables",
     "model_variables",
     "moving_average_variables",
@@ -98,6 +99,21 @@ def get_collection(context: Context, key: Value, scope: Value = NONE) -> Value:
     return get_from_graph(context, default_graph(context), key, scope)
 
 
+@method("tensorflow.Graph.get_collection_ref", "tensorflow.Graph.clear_collection")
+def open_in_graph(context: Context, graph: Graph, name: Value) -> Value:
+    """The collection may lose any member from here on, and gain any."""
+    key = as_str(name)
+    for opened in list(graph.collections.slots) if key is None else [key]:
+        graph.collections.set(context, opened, Members((), members(graph, opened).possibly, exact=False))
+    graph.initialized_elsewhere |= key in (None, GLOBAL, LOCAL)
+    return _listed(context, graph, key, NONE)
+
+
+@model("tensorflow.get_collection_ref")
+def get_collection_ref(context: Context, key: Value) -> Value:
+    return open_in_graph(context, default_graph(context), key)
+
+
 @method("tensorflow.Graph.add_to_collection")
 def add_to_graph(context: Context, graph: Graph, name: Value, value: Value) -> None:
     key = as_str(name)
@@ -128,3 +144,4 @@ def _register(key: str, name: str) -> None:
 for _key, _name in {GLOBAL: "global_variables", LOCAL: LOCAL, TRAINABLE: TRAINABLE}.items():
     _register(_key, _name)
 alias("tensorflow.global_variables", "tensorflow.all_variables")
+harmless("tensorflow.model_variables", "tensorflow.moving_average_variables")

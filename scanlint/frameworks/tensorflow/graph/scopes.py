@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Literal
 
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
 from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, method, push
+from scanlint.frameworks.tensorflow.tensor import tf
 from scanlint.frameworks.versions import TF_1_15, runs_on
 from scanlint.values import NONE, UNKNOWN, Cell, Const, Context, External, Value, as_bool, as_str, is_none
 from scanlint.values.heap import clock
-from scanlint.values.models import model
+from scanlint.values.models import harmless, model
 
 if TYPE_CHECKING:
     from scanlint.source.site import Site
@@ -39,7 +40,7 @@ class VariableScope(Value):
         self.reuse: Cell[Reuse] = Cell(reuse)
         # Where reuse was turned on.
         self.reuse_site: Site | None = like.reuse_site if like else None
-        # The defaults that its variables take: `dtype`, `regularizer`, `custom_getter` and `partitioner`.
+        # The defaults that its variables take: `dtype`, `custom_getter` and `partitioner`.
         self.defaults: dict[str, Value] = dict(like.defaults) if like else {}
         # Whether a scope around it is not known, and may have set further defaults.
         self.inherits_unknown: bool = like.inherits_unknown if like else name != ""
@@ -155,7 +156,6 @@ def variable_scope(
 ) -> Manager:
     defaults = {
         "dtype": dtype,
-        "regularizer": regularizer,
         "custom_getter": custom_getter,
         "partitioner": partitioner,
     }
@@ -172,6 +172,18 @@ def reuse_variables(context: Context, scope: VariableScope) -> None:
 def set_private(context: Context, scope: VariableScope, name: Value, value: Value) -> None:
     # Scripts turn reuse off again with `scope._reuse = False`.
     scope.escaped(context)
+
+
+def _register_setter(default: str) -> None:
+    @method(f"tensorflow.VariableScope.set_{default}")
+    def setter(scope: VariableScope, value: Value) -> None:
+        # It may hold on one path only.
+        scope.defaults[default] = UNKNOWN
+
+
+for _default in ("dtype", "custom_getter", "partitioner"):
+    _register_setter(_default)
+harmless(*tf("VariableScope.set_initializer VariableScope.set_regularizer VariableScope.set_caching_device"))
 
 
 @method("tensorflow.VariableScope.name", is_property=True)

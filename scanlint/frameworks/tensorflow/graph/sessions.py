@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, Graphs, default_graph, disturbances
 from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, method, push
 from scanlint.values import NONE, UNKNOWN, Cell, Const, Context, Value, as_str, is_none
-from scanlint.values.models import harmless, model
+from scanlint.values.models import model
 
 if TYPE_CHECKING:
     from scanlint.events.tf_graph import Initialization
@@ -182,42 +182,3 @@ def supervised_session(context: Context, owner: Supervisor, *arguments: Value, *
 @model("tensorflow.Session.should_stop", "tensorflow.train.Supervisor.should_stop")
 def should_stop(owner: Value) -> Value:
     return UNKNOWN
-
-
-class Saver(Value):
-    type_names = ("tensorflow.train.Saver",)
-
-
-@model("tensorflow.train.Saver")
-def saver(*arguments: Value, **keywords: Value) -> Saver:
-    return Saver()
-
-
-@method("tensorflow.train.Saver.save")
-def save(owner: Saver, *arguments: Value, **keywords: Value) -> Value:
-    return UNKNOWN
-
-
-@method("tensorflow.train.Saver.restore")
-def restore(context: Context, owner: Saver, sess: Value, save_path: Value) -> None:
-    if isinstance(sess, Session):
-        sess.stop_watching(context)
-
-
-harmless(
-    "tensorflow.ConfigProto",
-    "tensorflow.GPUOptions",
-    "tensorflow.RunMetadata",
-    "tensorflow.RunOptions",
-    "tensorflow.gfile",
-    "tensorflow.io.gfile",
-    "tensorflow.logging",
-    "tensorflow.python_io",
-    "tensorflow.set_random_seed",
-    "tensorflow.train.Coordinator",
-    "tensorflow.train.checkpoint_exists",
-    "tensorflow.train.get_checkpoint_state",
-    "tensorflow.train.latest_checkpoint",
-    "tensorflow.train.start_queue_runners",
-    "tensorflow.train.write_graph",
-)

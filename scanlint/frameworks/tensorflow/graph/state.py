@@ -74,9 +74,7 @@ class Manager(Value):
 
     def escaped(self, context: Context) -> None:
         # As `ExitStack.enter_context` does: it may be entered, and left, at any time.
-        value, leave = self.enter(context)
-        leave(context)
-        value.escaped(context)
+        context.forget(context.branch(lambda: self.enter(context)[0], lambda: UNKNOWN))
 
 
 @method("tensorflow.ContextManager.__enter__")

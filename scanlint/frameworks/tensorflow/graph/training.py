@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from scanlint.frameworks.tensorflow.dtypes import FLOATS
+from scanlint.frameworks.tensorflow.graph.assignments import Assignment
+from scanlint.frameworks.tensorflow.graph.collections import GLOBAL, GLOBAL_STEP, members
 from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.operations import Operation, operation
 from scanlint.frameworks.tensorflow.graph.state import method
-from scanlint.frameworks.tensorflow.graph.variables import Request, create, hide_variables
+from scanlint.frameworks.tensorflow.graph.variables import Request, Variable, create, hide_variables
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
-from scanlint.values import NONE, UNKNOWN, Context, Value, is_none
+from scanlint.values import NONE, TRUE, UNKNOWN, Context, Value, as_bool, is_none
 from scanlint.values.models import alias, harmless, model
 
 AVERAGE = "tensorflow.train.ExponentialMovingAverage"
@@ -23,12 +26,18 @@ def global_step(context: Context, graph: Value = NONE) -> Value:
         hide_variables(context)
         return UNKNOWN
     current = default_graph(context)
-    step = current.named_variables.get("global_step")
-    if step is None:
-        # A variable that the script has named so would be taken instead, whatever its dtype.
-        step = create(context, Request((), None, trainable=False, maker="other"), identified=False)
-        hide_variables(context)
-    return step
+    known = members(current, GLOBAL_STEP)
+    if known.possibly:
+        return known.surely[0] if known.exact else UNKNOWN
+    # A counter of the script's own may have the name by which TensorFlow looks for one.
+    counters = (
+        v for v in members(current, GLOBAL).possibly if isinstance(v, Variable) and v.maker == "script"
+    )
+    is_new = current.fully_seen(context) and all(
+        counter.shape or counter.dtype in FLOATS for counter in counters
+    )
+    request = Request((), "int64" if is_new else None, False, (GLOBAL, GLOBAL_STEP), maker="other")
+    return create(context, request, identified=is_new)
 
 
 @op(
@@ -74,3 +83,19 @@ def average(averages: MovingAverage, var: Value) -> Value:
 @method(f"{AVERAGE}.variables_to_restore")
 def variables_to_restore(averages: MovingAverage, moving_avg_variables: Value = NONE) -> Value:
     return UNKNOWN
+
+
+@op("tensorflow.python.training.moving_averages.assign_moving_average", pure=False)
+def assign_moving_average(
+    context: Context,
+    variable: GraphTensor,
+    value: GraphTensor,
+    decay: Value,
+    zero_debias: Value = TRUE,
+    name: Value = NONE,
+) -> GraphTensor:
+    if as_bool(zero_debias) is not False:
+        hide_variables(context)
+    result = Assignment(variable.dtype, variable.shape)
+    result.partial = True
+    return result

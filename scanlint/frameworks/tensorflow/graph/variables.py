@@ -35,7 +35,7 @@ class Variable(GraphTensor):
     maker: Maker = "script"
     # Its key among the graph's named variables, and the count of disturbances when it got that.
     full_name = UNNAMED
-    disturbances = 0
+    disturbances: int | None = None
 
     def escaped(self, context: Context) -> None:
         # It may be put in a collection that an initializer covers.
@@ -129,7 +129,8 @@ def by_name(context: Context, name: str, request: Request) -> GraphTensor:
         # Its neighbours are missing for the same reason.
         hide_variables(context)
     variable = create(context, request, identified=reuse == "no" or (absent and reuse != "yes"))
-    variable.full_name, variable.disturbances = name, disturbances(context)
+    variable.full_name = name
+    variable.disturbances = None if context.in_unseen_block else disturbances(context)
     graph.named_variables.set(context, name, variable)
     return variable
 

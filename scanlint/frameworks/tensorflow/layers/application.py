@@ -36,6 +36,8 @@ class Application:
         # Under the names that `tf.layers` uses.
         self.options = options
         self.weights = weights
+        # Whether this is the call that makes the weights.
+        self.builds = True
         self.normalize: Callable[[Value], Value] = lambda result: result
 
     def option(self, name: str, default: Plain = NONE) -> Value:
@@ -53,7 +55,7 @@ class Application:
 
     def defined(self, dim: Dim, what: str) -> Dim:
         """A size of the input that the weights are made from."""
-        if dim.open:
+        if dim.open and self.builds:
             shape = describe_shape(self.input.shape)
             raise ShapeConflict(
                 f"{what} must be known when the graph is built, but the input has shape {shape}"

@@ -113,8 +113,9 @@ class Layer(Value):
             layer = Application(
                 context, self.name, inputs, self.options | extra, partial(self.weight, context)
             )
+            layer.builds = self.built.get() is False
             result = self.kind.apply(layer)
-        if builds or self.built.get() is False:
+        if layer.builds:
             self.built.set(context, True)
         if "dtype" in self.options and isinstance(result, GraphTensor):
             result.dtype = None
