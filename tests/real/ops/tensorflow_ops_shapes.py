@@ -183,7 +183,7 @@ OPS = [
     op("[tf.get_static_value({k}), {a}.name, {b}.name]", a="input", b="variable", only=NEW),
     op(
         "{a}.dtype.{each}",
-        each="is_floating is_integer base_dtype.name real_dtype.base_dtype.name is_compatible_with(tf.float32)",
+        each="is_floating is_integer base_dtype.name real_dtype.name is_compatible_with(tf.float32)",
     ),
     op(
         "[{a}.dtype {each} {dtype}, {b}.dtype.base_dtype {each} {dtype}, bool({dtype})]",

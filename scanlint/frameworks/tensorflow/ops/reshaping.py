@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.shape_arguments import (
     given,
+    read_int,
     read_ints,
     read_shape,
     read_sizes,
