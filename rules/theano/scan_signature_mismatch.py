@@ -21,8 +21,8 @@ from scanlint.api import (
     wrap,
 )
 
-from ._places import inside, loop_argument
-from ._repairs import fix_of, rewrite
+from ._places import inside, item, loop_argument
+from ._repairs import call_around, fix_of, rewrite, together
 from ._wording import counted
 
 RULE_OF_RETURNS = "return the outputs, then any updates, then any `until`; group several outputs in one list"
@@ -99,20 +99,27 @@ def _arity(event: ScanRefused) -> Finding:
 
 
 def _layout(event: ScanRefused) -> Finding:
-    concrete = "other" in event.parts
-    what = (
-        "something that is not a Theano variable, or outputs that nest"
-        if concrete
-        else "its parts out of place"
-    )
+    edits, raises = None, "ValueError"
+    if event.parts == ("outputs", "updates"):
+        what, advice = (
+            "two outputs and two updates, which scan misreads as two updates",
+            "return the updates as a dict",
+        )
+        edits = together(call_around(item(site, 1, 2), "theano.OrderedUpdates") for site in event.returns)
+        raises = "TypeError"
+    elif "other" in event.parts or set(event.parts) <= {"output", "outputs"}:
+        what = "something that is not a Theano variable, or outputs that nest"
+        advice = "return a flat list of Theano variables"
+    else:
+        what, advice, edits = "its parts out of place", RULE_OF_RETURNS, _regroup(event)
     return Finding(
         event.site,
         f"the step returns {what}",
         notes=[Note(site, "scan cannot read this") for site in event.returns],
-        effect="Theano raises ValueError at this call",
-        raises="ValueError",
-        help="return a flat list of Theano variables" if concrete else RULE_OF_RETURNS,
-        fix=fix_of(_regroup(event), safe=True),
+        effect=f"Theano raises {raises} at this call",
+        raises=raises,
+        help=advice,
+        fix=fix_of(edits, safe=True),
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from scanlint.api import (
     Edit,
     Finding,
+    FunctionCalled,
     FunctionCompiled,
     Note,
     Program,
@@ -55,6 +56,8 @@ def scan_updates_dropped(event: FunctionCompiled | ScanTraced, program: Program)
     for loop in event.loops:
         if not loop.updated or not _drops(event, loop) or event.surely.keys().isdisjoint(loop.outputs):
             continue
+        if not loop.updates and loop.inner_draw is None and _runs_at_most_once(event, program):
+            continue
         users = [function for function in program.events_of(FunctionCompiled) if loop in function.loops]
         if loop.inner_draw is not None or all(_drops(function, loop) for function in users):
             note = Note(event.site, "this is compiled without them")
@@ -63,6 +66,22 @@ def scan_updates_dropped(event: FunctionCompiled | ScanTraced, program: Program)
 
 def _drops(function: FunctionCompiled, loop: ScanTraced) -> bool:
     return function.updates_known and {update.target for update in function.updates}.isdisjoint(loop.updated)
+
+
+def _runs_at_most_once(function: FunctionCompiled, program: Program) -> bool:
+    """Whether it is a local variable that is not called twice, so that no draws can repeat."""
+    scope, parent = function.site.function, function.site.parent
+    if scope is None or parent is None or not isinstance(parent.node, nodes.Assign):
+        return False
+    target = parent.node.targets[0]
+    assert isinstance(scope.node, nodes.Function)
+    if not isinstance(target, nodes.Name) or target.id not in scope.node.scope.bound:
+        return False
+    uses = [site for site in scope.mentions(target.id) if site.node is not target]
+    kept = any(
+        use.function != scope or not (use.parent and isinstance(use.parent.node, nodes.Call)) for use in uses
+    )
+    return not kept and sum(call.function is function for call in program.events_of(FunctionCalled)) < 2
 
 
 def _finding(loop: ScanTraced, dropped: Note) -> Finding:

@@ -104,7 +104,7 @@ def _gradients(
         shape = variable.shape if leading is None or variable.shape is None else (leading, *variable.shape)
         result = Variable(graph.dtype(variable), shape)
         possible = perhaps([variable, *outputs, *seed_values])
-        if not raises and graph.misses(variable):
+        if not raises and leading is None and graph.misses(variable):
             needs = [variable]
         else:
             # The gradient of a cost starts from ones that are shaped like the cost.

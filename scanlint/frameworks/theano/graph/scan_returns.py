@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scanlint.events.theano import ReturnPart
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.theano.graph.assignments import Pairs, operand, read_pairs
-from scanlint.frameworks.theano.variable import Variable
+from scanlint.frameworks.theano.variable import SharedVariable, Variable
 from scanlint.values import Const, Context, Mapping, Sequence, Value, as_items
 from scanlint.values.models import alias, model
 
@@ -70,6 +70,10 @@ def _part(value: Value) -> ReturnPart:
     return "outputs" if any(isinstance(item, Variable) for item in items) else "unknown"
 
 
+def _is_computed(value: Value) -> bool:
+    return isinstance(value, Variable) and not isinstance(value, SharedVariable) and not value.opaque
+
+
 def _outputs(value: Value) -> tuple[Value, ...] | None:
     return (value,) if isinstance(value, Variable) else as_items(value)
 
@@ -95,9 +99,12 @@ def read_return(value: Value, expected: int | None) -> Returned:
         if whole == "updates":
             return Returned((), read_pairs(value))
         return _unreadable(() if whole == "unknown" else (whole,))
-    if whole == "updates" and not any(as_items(item) and _part(item) == "updates" for item in items):
-        return Returned((), read_pairs(value))
     parts = tuple(map(_part, items))
+    if whole == "updates":
+        # Any two lists of two pass for updates, even when they were meant as outputs, or as outputs and updates.
+        keys = [(as_items(item) or ())[0] for item in items]
+        misread = len(keys) > 1 and any(isinstance(key, Sequence) or _is_computed(key) for key in keys)
+        return _unreadable(parts) if misread else Returned((), read_pairs(value))
     if all(
         part in ("output", "unknown") and not isinstance(v, Sequence)
         for v, part in zip(items, parts, strict=True)
