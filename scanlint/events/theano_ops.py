@@ -34,6 +34,7 @@ class NotAnInteger(DTypeConflict):
     def __init__(self, role: str, value: Value, dtype: str, place: int | None = None, part: str = "") -> None:
         super().__init__(f"{role} must be an integer, but is {dtype}")
         self.value = value
+        self.dtype = dtype
         # As in `NonScalarBound`; a size has no place, and an index no part.
         self.place = place
         self.part = part

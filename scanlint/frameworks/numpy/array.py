@@ -9,6 +9,7 @@ from scanlint.frameworks.numpy.dtypes import is_integer, promote
 from scanlint.frameworks.op import Op
 from scanlint.tensors import ANY, Conflict, Dim, ShapeConflict, Tensor
 from scanlint.tensors.algebra import stacked
+from scanlint.tensors.shape import product
 from scanlint.tensors.sizes import MAX_CONTENTS, MAX_SIZE, read_size
 from scanlint.values import UNKNOWN, Const, Context, Sequence, Value
 from scanlint.values.models import LIBRARY, Implementation, Keywords, harmless
@@ -25,10 +26,10 @@ class Array(Tensor):
     type_names: tuple[str, ...] = (METHOD,)
     priority = 1
 
-    # A scalar's value, if it is known.
+    # The value of a scalar, or of each entry of a uniform array, if it is known.
     number: int | float | None = None
-    # The 0 or 1 that all its entries are.
-    fill: int | None = None
+    # Whether all its entries are known to be equal.
+    uniform = False
 
     @classmethod
     def convert(cls, context: Context, value: Value) -> Array:
@@ -37,8 +38,10 @@ class Array(Tensor):
 
     @property
     def value(self) -> int | float | None:
-        """`number`, or a scalar's entry in `contents`."""
-        return self.contents[0].size if self.shape == () and self.contents else self.number
+        """A scalar's value, if it is known."""
+        if self.shape != ():
+            return None
+        return self.contents[0].size if self.contents else self.number
 
     @property
     def foreign(self) -> bool:
@@ -52,14 +55,14 @@ class Array(Tensor):
         """Its entries may have changed in place, and with them those of the array that it is a view of."""
         array: Tensor | None = self
         while isinstance(array, Array) and array.shape != ():
-            array.contents = array.fill = None
+            array.contents, array.uniform = None, False
             array = array.inputs[0] if array.inputs else None
 
 
 def scalar(dtype: str | None, number: int | float | None, like: Dim = ANY) -> Array:
     """A scalar with a value; `like` gives the origin of an integer."""
     array = Array(dtype, ())
-    array.number = number
+    array.number, array.uniform = number, True
     if is_integer(dtype) and type(number) is int and abs(number) <= MAX_SIZE:
         array.contents = (Dim(number, like.origin),)
     return array
@@ -84,13 +87,15 @@ def _from_value(value: Value, depth: int) -> Array:
     rows = [_from_value(item, depth - 1) for item in converted.values()]
     if not rows:
         return Array("float64", (length,), ())
-    if any(row.shape is None for row in rows):
+    if any(row.shape is None or (len(rows) > 1 and product(row.shape).size is None) for row in rows):
         return Array.unknown()
     try:
         shape = stacked([row.shape for row in rows], 0, length)
     except ShapeConflict:
         return Array.unknown()
     array = Array(reduce(promote, [row.dtype for row in rows]), shape)
+    array.uniform = all(row.uniform for row in rows) and len({row.number for row in rows}) == 1
+    array.number = rows[0].number if array.uniform else None
     if array.rank == 1 and is_integer(array.dtype) and len(value.items) <= MAX_CONTENTS:
         array.contents = tuple(map(read_size, value.items))
     return array

@@ -35,7 +35,7 @@ def array_shape(shape: Value) -> Shape | None:
 def _define_fill(name: str, number: int | None) -> None:
     def filled(dtype: str | None, shape: Shape | None) -> Array:
         array = scalar(dtype, number) if shape == () else Array(dtype, shape)
-        array.fill = number
+        array.uniform = number is not None
         return array
 
     @op(f"numpy.{name}")
@@ -54,7 +54,9 @@ for _name, _number in (("zeros", 0), ("ones", 1), ("empty", None)):
 @op("numpy.full")
 def full(shape: Value, fill_value: Array, dtype: Value = NONE) -> Array:
     # Before 1.12 the default is float64, and from then on that of the value.
-    return Array(dtype_or(dtype, "float64" if fill_value.dtype == "float64" else None), array_shape(shape))
+    array = Array(dtype_or(dtype, "float64" if fill_value.dtype == "float64" else None), array_shape(shape))
+    array.uniform = True
+    return array
 
 
 @op("numpy.eye", "numpy.tri")
@@ -88,13 +90,13 @@ def linspace(
 
 def converted(a: Array, dtype: str | None) -> Array:
     """A copy with another dtype."""
-    value = a.value if a.shape == () else None
+    value = a.value
     if value is not None and is_float(dtype):
         return scalar(dtype, float(value))
     if value is not None and dtype in ("int32", "int64") and abs(value) < 2**31:
         return scalar(dtype, int(value), read_size(a))
     array = Array(dtype, a.shape, a.contents if dtype in ("int32", "int64") else None)
-    array.fill = a.fill
+    array.uniform = a.uniform
     return array
 
 
@@ -178,7 +180,9 @@ def call_caster(self: Caster, x: Array) -> Array:
 def _define_scalar_type(name: str) -> None:
     @op(f"numpy.{name}")
     def construct(x: Array) -> Array:
-        return converted(x, SYNONYMS[name])
+        # Old releases turn an array with one entry into a scalar.
+        single = bool(x.shape) and all(dim.size == 1 for dim in x.shape or ())
+        return Array(SYNONYMS[name], None) if single else converted(x, SYNONYMS[name])
 
 
 for _name in (*NAMES[1:-2], "bool_"):

@@ -13,7 +13,7 @@ from scanlint.tensors import ANY
 from scanlint.tensors.algebra import broadcast
 from scanlint.tensors.sizes import MAX_SIZE, combine_contents
 from scanlint.values import NONE, UNKNOWN, Context, Value
-from scanlint.values.models import NOT_IMPLEMENTED, alias
+from scanlint.values.models import alias
 from scanlint.values.plain import Plain
 
 # Each operator, with the function of the same meaning.
@@ -89,15 +89,16 @@ def arithmetic(context: Context, operation: str, x: Array, y: Array) -> Value:
         if context.classic_division is None:
             return Array(None, shape)
         operation, dtype = ("floordiv", dtype) if context.classic_division else (operation, "float64")
+    if operation == "pow" and shape == () and x.dtype != dtype:
+        dtype = None
     if dtype == "bool" and operation in ("floordiv", "mod", "pow"):
         dtype = "int8"
     if dtype == "float64" and shape == () and operation in FOLDED:
         return scalar(dtype, _folded(getattr(operator, operation), x, y))
-    return Array(
-        dtype,
-        shape,
-        combine_contents(operation, x.contents, y.contents) if dtype in ("int32", "int64") else None,
-    )
+    entries = combine_contents(operation, x.contents, y.contents) if dtype in ("int32", "int64") else None
+    result = Array(dtype, shape, entries)
+    result.uniform = all(operand.uniform or operand.shape == () for operand in (x, y))
+    return result
 
 
 def _define_arithmetic(operation: str, function: str) -> None:
@@ -108,12 +109,14 @@ def _define_arithmetic(operation: str, function: str) -> None:
     def reflected(context: Context, x2: Array, x1: Array) -> Value:
         return arithmetic(context, operation, x1, x2)
 
-    def in_place(x1: Array, x2: Array) -> Value:
+    def in_place(context: Context, x1: Array, x2: Array) -> Value:
         x1.overwritten()
-        # A NumPy scalar cannot change, and a symbolic operand takes over.
-        if x1.shape == () or x2.foreign:
-            return NOT_IMPLEMENTED
-        return x1 if x1.shape else UNKNOWN
+        if x1.shape and not x2.foreign:
+            return x1
+        # A NumPy scalar is replaced, but an array of rank 0 keeps its dtype.
+        result = arithmetic(context, operation, x1, x2)
+        kept = isinstance(result, Array) and result.shape == () and result.dtype == x1.dtype
+        return result if kept else UNKNOWN
 
     if operation in OPERATORS:
         op(f"{METHOD}.__{operation}__")(forward)
@@ -142,7 +145,7 @@ for _operation, _function in COMPARISONS.items():
     _define_comparison(_operation, _function)
 
 
-@op("numpy.logical_and", "numpy.logical_or", "numpy.logical_xor", "numpy.isclose")
+@op("numpy.logical_and", "numpy.logical_or", "numpy.logical_xor")
 def logical(x1: Array, x2: Array) -> Value:
     return UNKNOWN if x1.foreign or x2.foreign else Array("bool", broadcast(x1.shape, x2.shape))
 
@@ -180,6 +183,8 @@ def rounded(a: Array, decimals: Value = NONE) -> Value:
 
 @op(*with_method("clip"))
 def clip(a: Array, a_min: Array | None, a_max: Array | None) -> Value:
+    if not a.shape or not is_float(a.dtype):
+        a = a if a.foreign else Array(None, a.shape)
     for bound in (a_min, a_max):
         if bound is not None and (a.foreign or bound.foreign):
             return UNKNOWN

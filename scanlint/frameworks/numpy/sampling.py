@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
 
 from scanlint.frameworks.numpy.array import Array, op
 from scanlint.frameworks.numpy.creation import array_shape, dtype_or
@@ -75,9 +74,10 @@ def _define_distribution(name: str, dtype: str, parameters: list[str]) -> None:
         size, own = given.get("size", NONE), dtype_or(given.get("dtype", NONE), dtype)
         if not is_none(size):
             return Array(own, array_shape(size))
-        values = [value for key, value in given.items() if key in parameters and not is_none(value)]
-        shape = reduce(broadcast, [Array.convert(context, value).shape for value in values], ())
-        return _drawn(own, shape or ())
+        shape: Shape | None = ()
+        for value in (given.get(parameter, NONE) for parameter in parameters):
+            shape = shape if is_none(value) else broadcast(shape, Array.convert(context, value).shape)
+        return _drawn(own, shape if any((dim.size or 0) > 1 for dim in shape or ()) else ())
 
 
 for _name, (_dtype, _parameters) in DISTRIBUTIONS.items():

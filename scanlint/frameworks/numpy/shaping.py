@@ -179,7 +179,7 @@ def column_stack(context: Context, tup: Value) -> Array:
 @op("numpy.split", "numpy.array_split")
 def split(context: Context, ary: Array, indices_or_sections: Value, axis: Value = FIRST) -> Plain:
     sections, cuts, number = read_size(indices_or_sections), as_items(indices_or_sections), as_int(axis)
-    if not ary.shape or number is None:
+    if not ary.op or not ary.shape or number is None:
         return UNKNOWN
     number = normal_axis(number, len(ary.shape))
     whole, length = ary.shape[number], ANY

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+
+from scanlint.frameworks.misuse.protocols import demand_value
 from scanlint.frameworks.numpy.array import METHOD, Array, op
 from scanlint.frameworks.numpy.dtypes import is_integer
 from scanlint.frameworks.op import stamp
@@ -42,6 +45,12 @@ def _read_index(context: Context, part: Value) -> Index | None:
 @op(f"{METHOD}.__getitem__")
 def subscript(context: Context, a: Array, index: Value) -> Value:
     parts = index_parts(index)
+    for part in parts or ():
+        for bound in (part.start, part.stop, part.step) if isinstance(part, SliceValue) else (part,):
+            if isinstance(bound, Tensor) and not isinstance(bound, Array):
+                return demand_value(
+                    "index", context, bound, "TypeError" if bound is not part else "IndexError"
+                )
     read = [_read_index(context, part) for part in parts or ()]
     indices = [each for each in read if each is not None]
     if a.shape is None or parts is None or len(indices) < len(read):
@@ -54,7 +63,9 @@ def subscript(context: Context, a: Array, index: Value) -> Value:
 
 
 @model(f"{METHOD}.__setitem__")
-def set_item(self: Array, index: Value, value: Value) -> None:
+def set_item(context: Context, self: Array, index: Value, value: Value) -> None:
+    if self.dtype is not None and isinstance(value, Tensor) and not isinstance(value, Array):
+        demand_value("number", context, value, "ValueError")
     self.overwritten()
 
 
@@ -106,7 +117,7 @@ def as_python(self: Value) -> Plain:
 def as_integer(self: Array) -> Plain:
     if self.shape == () and self.contents:
         return size_value(self.contents[0])
-    return UNKNOWN if self.number is None else int(self.number)
+    return int(self.value) if self.value is not None and math.isfinite(self.value) else UNKNOWN
 
 
 @model(f"{METHOD}.__float__")

@@ -41,7 +41,7 @@ def ifelse(
     if condition.shape:
         shape = describe_shape(condition.shape)
         raise ShapeConflict(
-            f"the condition of `ifelse` must be a scalar, but has shape {shape}", raises="AssertionError"
+            f"the condition of `ifelse` must be a scalar, but has shape {shape}", raises="TypeError"
         )
     if not isinstance(then_branch, Sequence):
         if isinstance(then_branch, Unknown) and not isinstance(else_branch, Variable):

@@ -28,7 +28,7 @@ class Config:
         self.imported = Cell(False)
 
 
-def _read_flags(context: Context, _: External | None = None) -> Config:
+def _read_flags(context: Context) -> Config:
     config = context.state(Config)
     if config.imported.get() is False:
         config.imported.set(context, True)
@@ -78,5 +78,9 @@ def change_setting(context: Context, name: Value, value: Value) -> None:
         cell.set(context, value)
 
 
-watch(_read_flags, "theano")
+def _note_import(context: Context, package: External) -> None:
+    _read_flags(context)
+
+
+watch(_note_import, "theano")
 alias("theano.config", "theano.configdefaults.config", "theano.configparser.config", "theano.tensor.config")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from scanlint.frameworks.theano.elementwise import like
 from scanlint.frameworks.theano.flags import flagged, loosely, sizes_at_run, unflagged
 from scanlint.frameworks.theano.variable import Variable, op
-from scanlint.frameworks.versions import THEANO_1_0
 from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import ONE, ZERO, window_count
 from scanlint.tensors.shape import computed, differ, unify
@@ -38,7 +37,7 @@ def _padding(mode: Value, windows: Shape, dilations: Shape) -> Shape:
     return tuple(computed(lambda p: 2 * p, dim) for dim in each)
 
 
-def _checked(x: Variable, declared: Value, rank: int, what: str, versions: frozenset[str] | None) -> Shape:
+def _checked(x: Variable, rank: int, what: str, declared: Value = NONE) -> Shape:
     if x.rank not in (None, rank):
         message = (
             f"the {what} of a convolution must have rank {rank}, but has shape {describe_shape(x.shape)}"
@@ -50,8 +49,7 @@ def _checked(x: Variable, declared: Value, rank: int, what: str, versions: froze
             message = (
                 f"the {what} has shape {describe_shape(shape)}, but is declared as {describe_shape(stated)}"
             )
-            raises = "AssertionError" if versions else "ValueError"
-            raise ShapeConflict(message, actual, wanted, at_run=True, raises=raises, versions=versions)
+            raise ShapeConflict(message, actual, wanted, at_run=True)
     return shape
 
 
@@ -80,11 +78,8 @@ def _define_convolution(name: str, rank: int) -> None:
         filter_dilation: Value = NONE,
         num_groups: Value = NONE,
     ) -> Variable:
-        # 0.8 takes the declared shapes as hints, and checks them on some code paths only.
-        image = _checked(
-            input, image_shape if is_none(input_shape) else input_shape, rank, "input", THEANO_1_0
-        )
-        kernel = _checked(filters, filter_shape, rank, "filter bank", THEANO_1_0)
+        # Unlike the older op, this one takes the declared shapes as mere hints.
+        image, kernel = _checked(input, rank, "input"), _checked(filters, rank, "filter bank")
         if not is_none(num_groups) and as_int(num_groups) != 1:
             kernel = (kernel[0], ANY, *kernel[2:])
         shape = _convolved(image, kernel, border_mode, subsample, filter_dilation)
@@ -106,8 +101,8 @@ def legacy_conv2d(
     border_mode: Value = VALID,
     subsample: Value = NONE,
 ) -> Variable:
-    image = _checked(input, image_shape, 4, "input", None)
-    kernel = _checked(filters, filter_shape, 4, "filter bank", None)
+    image = _checked(input, 4, "input", image_shape)
+    kernel = _checked(filters, 4, "filter bank", filter_shape)
     shape = _convolved(image, kernel, border_mode, subsample, NONE)
     spatial = tuple(flagged(dim, None) for dim in shape[2:])
     return Variable(input.dtype if input.dtype == filters.dtype else None, shape[:2] + spatial)

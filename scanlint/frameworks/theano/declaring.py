@@ -149,7 +149,7 @@ alias(
     "theano.tensor",
     "theano.tensor.basic",
     "theano.tensor.type",
-    "theano.tensor.var",
     "theano.tensor.subtensor",
 )
+alias(METHOD, "theano.tensor.var.TensorVariable")
 alias("theano.Variable", "theano.gof.Variable", "theano.gof.graph.Variable", "theano.tensor.Variable")

@@ -8,11 +8,19 @@ from functools import reduce
 from scanlint.frameworks.numpy.dtypes import is_discrete, is_float, is_integer, promote
 from scanlint.frameworks.theano.config import floatx
 from scanlint.frameworks.theano.declaring import theano_dtype
-from scanlint.frameworks.theano.flags import broadcast_flagged, unflagged, unsized
+from scanlint.frameworks.theano.flags import (
+    all_flagged,
+    broadcast_flagged,
+    flagged,
+    new_axis,
+    unflagged,
+    unsized,
+)
 from scanlint.frameworks.theano.sizes import combined_flag
 from scanlint.frameworks.theano.variable import METHOD, Variable, op, with_method
 from scanlint.frameworks.versions import THEANO_1_0, runs_on
-from scanlint.tensors import ANY, Shape, ShapeConflict
+from scanlint.tensors import ANY, Shape
+from scanlint.tensors.shape import differ
 from scanlint.tensors.sizes import combine_contents
 from scanlint.values import NONE, Context, Value
 from scanlint.values.models import alias
@@ -24,8 +32,9 @@ TO_FLOAT = (
     "arccosh arctanh deg2rad rad2deg"
 )
 TO_FLOAT_FUNCTIONS = "inv erf erfc erfcx erfinv erfcinv gamma gammaln psi j0 j1 i0 i1"
-# The fills that let the optimizer remove an operand, and with it the check on its sizes.
-NEUTRAL = {"add": (0,), "sub": (0,), "mul": (0, 1), "truediv": (0, 1), "floordiv": (0, 1), "pow": (0, 1)}
+
+
+STRETCHED = new_axis(None)
 
 
 def common_dtype(*operands: Variable) -> str | None:
@@ -42,20 +51,42 @@ def to_float(dtype: str | None) -> str | None:
     return promote(dtype, "float32") if is_discrete(dtype) else dtype
 
 
-def common_shape(*operands: Variable, neutral: tuple[int, ...] = ()) -> Shape | None:
-    shapes = [operand.shape for operand in operands]
-    try:
-        return reduce(broadcast_flagged, shapes)
-    except ShapeConflict:
-        if not any(operand.fill in neutral for operand in operands):
-            raise
-    return reduce(broadcast_flagged, [shape and unsized(shape) for shape in shapes])
+def common_shape(*operands: Variable, folds: bool = False) -> Shape | None:
+    """The result's shape. With `folds`, the optimizer may put a scalar in place of a uniform operand."""
+    loose = [x for x in operands if x.shape and (x.borrowed or (folds and x.uniform))]
+    shape: Shape | None = ()
+    for operand in operands:
+        shape = shape if operand in loose else broadcast_flagged(shape, operand.shape)
+    for operand in loose:
+        shape = None if shape is None else _spread_over(shape, operand.shape or ())
+    return shape
+
+
+def _spread_over(shape: Shape, loose: Shape) -> Shape:
+    """An operand that may be dropped unchecked sizes only the axes that nothing else does."""
+    rank = max(len(shape), len(loose))
+    firm, loose = ((STRETCHED,) * (rank - len(dims)) + dims for dims in (shape, loose))
+    dims = []
+    for own, other in zip(firm, loose, strict=True):
+        if own.broadcast or other.broadcast:
+            dims.append(own if other.broadcast and own is not STRETCHED else other)
+        else:
+            dim = ANY if differ(own, other) or own.broadcast is None else own
+            dims.append(flagged(dim, all_flagged((own, other))))
+    return tuple(dims)
 
 
 def like(x: Variable) -> Variable:
     """A new variable of the same type and sizes."""
     result = Variable(x.dtype, x.shape)
     result.is_truth = x.is_truth
+    return result
+
+
+def mapped(x: Variable, dtype: str | None) -> Variable:
+    """The result of a function of each entry."""
+    result = Variable(dtype, x.shape)
+    result.uniform, result.borrowed = x.uniform, x.borrowed
     return result
 
 
@@ -75,8 +106,16 @@ def _entries(operation: str, x: Variable, y: Variable) -> Shape | None:
     return (combined_flag(entries[0], x.entries[0], y.entries[0]),)
 
 
+def _stays_uniform(*operands: Variable) -> bool:
+    return all(operand.uniform or operand.shape == () for operand in operands)
+
+
 def arithmetic(operation: str, x: Variable, y: Variable) -> Variable:
-    result = Variable(common_dtype(x, y), common_shape(x, y, neutral=NEUTRAL.get(operation, ())))
+    result = Variable(common_dtype(x, y), common_shape(x, y, folds=operation not in ("maximum", "minimum")))
+    result.uniform = _stays_uniform(x, y)
+    # On 0.8, a bitwise op may give the scalar in place of a uniform result.
+    if operation in ("and", "or", "xor") and any(each.uniform and each.shape for each in (x, y)):
+        result.shape = result.shape and unsized(result.shape)
     result.is_truth = x.is_truth and y.is_truth
     if is_integer(result.dtype):
         entries = _entries(operation, x, y)
@@ -88,7 +127,7 @@ def arithmetic(operation: str, x: Variable, y: Variable) -> Variable:
 
 def true_divide(context: Context, x: Variable, y: Variable) -> Variable:
     result = arithmetic("truediv", x, y)
-    return Variable(floatx(context) if is_discrete(result.dtype) else result.dtype, result.shape)
+    return mapped(result, floatx(context) if is_discrete(result.dtype) else result.dtype)
 
 
 def divide(context: Context, x: Variable, y: Variable) -> Variable:
@@ -100,7 +139,9 @@ def divide(context: Context, x: Variable, y: Variable) -> Variable:
 
 
 def compare(context: Context, x: Variable, y: Variable) -> Variable:
-    return truth(context, common_shape(x, y))
+    result = truth(context, common_shape(x, y))
+    result.uniform = _stays_uniform(x, y)
+    return result
 
 
 def _arithmetic(operation: str) -> Binary:
@@ -144,12 +185,12 @@ _binary(_arithmetic("minimum"), "minimum")
 
 @op("theano.tensor.add")
 def add(first: Variable, *others: Variable) -> Variable:
-    return reduce(lambda x, y: arithmetic("add", x, y), others, like(first))
+    return reduce(lambda x, y: arithmetic("add", x, y), others, first) if others else like(first)
 
 
 @op("theano.tensor.mul")
 def mul(first: Variable, *others: Variable) -> Variable:
-    return reduce(lambda x, y: arithmetic("mul", x, y), others, like(first))
+    return reduce(lambda x, y: arithmetic("mul", x, y), others, first) if others else like(first)
 
 
 @op("theano.tensor.arctan2")
@@ -159,7 +200,7 @@ def arctan2(a: Variable, b: Variable) -> Variable:
 
 @op(*with_method(*TO_FLOAT.split()), *(f"theano.tensor.{name}" for name in TO_FLOAT_FUNCTIONS.split()))
 def float_function(x: Variable) -> Variable:
-    return Variable(to_float(x.dtype), x.shape)
+    return mapped(x, to_float(x.dtype))
 
 
 @op(*with_method("ceil", "floor", "trunc"))
@@ -191,7 +232,7 @@ def copy(x: Variable, name: Value = NONE) -> Variable:
 
 @op("theano.tensor.neg", f"{METHOD}.__neg__")
 def negative(x: Variable) -> Variable:
-    result = like(x)
+    result = mapped(x, x.dtype)
     if x.shape == () and x.contents:
         entry = x.contents[0]
         result.contents = (
@@ -202,7 +243,7 @@ def negative(x: Variable) -> Variable:
 
 @op("theano.tensor.isnan", "theano.tensor.isinf")
 def is_special(context: Context, a: Variable) -> Variable:
-    return truth(context, a.shape) if is_float(a.dtype) else Variable(None, None)
+    return compare(context, a, a) if is_float(a.dtype) else Variable(None, None)
 
 
 @op("theano.tensor.isclose")
@@ -223,7 +264,7 @@ def cast(context: Context, x: Variable, dtype: Value) -> Variable:
     # A cast to its own dtype gives the very same variable, which matters to what is an input.
     if target is not None and target == x.dtype:
         return x
-    result = Variable(target, x.shape)
+    result = mapped(x, target)
     if target in ("int32", "int64") and x.entries is not None and not is_float(x.dtype):
         result.contents = unflagged(x.entries) if x.shape else x.entries
     return result
@@ -231,7 +272,7 @@ def cast(context: Context, x: Variable, dtype: Value) -> Variable:
 
 @op("theano.tensor.switch")
 def switch(cond: Variable, ift: Variable, iff: Variable) -> Variable:
-    result = Variable(common_dtype(ift, iff), common_shape(cond, ift, iff, neutral=(0, 1)))
+    result = Variable(common_dtype(ift, iff), common_shape(cond, ift, iff, folds=cond.uniform))
     if result.shape == () and is_integer(result.dtype):
         result.contents = (combined_flag(ANY, *(cond.entries or (ANY,))),)
     return result

@@ -5,21 +5,21 @@ from __future__ import annotations
 from scanlint.frameworks.numpy.dtypes import SIGNED, is_integer
 from scanlint.frameworks.theano.declaring import theano_dtype
 from scanlint.frameworks.theano.elementwise import common_dtype
-from scanlint.frameworks.theano.flags import as_written, flagged, unflagged
+from scanlint.frameworks.theano.flags import all_flagged, as_written, flagged, unflagged, unsized
 from scanlint.frameworks.theano.sizes import require_integer, size_entry, symbolic_shape
-from scanlint.frameworks.theano.variable import ConstantVariable, Variable, op, with_method
+from scanlint.frameworks.theano.variable import Variable, op, with_method
 from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import ONE, ZERO, range_length
 from scanlint.tensors.shape import differ
 from scanlint.tensors.sizes import read_size
-from scanlint.values import NONE, Context, Value, is_none
+from scanlint.values import NONE, Context, Sequence, Value, is_none
 
 
 def _filled(context: Context, dtype: str | None, shape: Shape | None, number: int | None) -> Variable:
     # A negative size fails at run time.
     sized = shape and tuple(dim if (dim.size or 0) >= 0 else dim._replace(size=None) for dim in shape)
     result = Variable(dtype, sized)
-    result.fill = number if number in (0, 1) else None
+    result.uniform = True
     if shape == () and is_integer(dtype) and number is not None:
         result.contents = (as_written(Dim(number, context.site)),)
     return result
@@ -33,7 +33,9 @@ def _define_fill(name: str, number: int) -> None:
     @op(*with_method(f"{name}_like"))
     def filled_like(context: Context, model: Variable, dtype: Value = NONE, opt: Value = NONE) -> Variable:
         own = model.dtype if is_none(dtype) else theano_dtype(context, dtype)
-        return _filled(context, own, model.shape, number)
+        result = _filled(context, own, model.shape, number)
+        result.borrowed = True
+        return result
 
 
 _define_fill("zeros", 0)
@@ -48,16 +50,24 @@ def check_fits(value: Variable, shape: Shape, target: str) -> None:
     if len(value.shape) > len(shape):
         raise ShapeConflict(message, raises="TypeError")
     for given, wanted in zip(reversed(value.shape), reversed(shape), strict=False):
-        if given.size != 1 and differ(given, wanted) and value.fill is None:
+        if given.size != 1 and differ(given, wanted) and not value.uniform:
             raise ShapeConflict(message, given, wanted, at_run=True)
 
 
 @op("theano.tensor.alloc")
 def alloc(context: Context, value: Variable, *shape: Value) -> Variable:
+    if any(isinstance(size, Sequence) for size in shape):
+        raise ShapeConflict(
+            "`alloc` takes each size as an argument of its own, not a tuple", raises="TypeError"
+        )
     dims = tuple(map(size_entry, shape))
     check_fits(value, dims, "the shape")
-    number = value.number if isinstance(value, ConstantVariable) else value.fill
-    return _filled(context, value.dtype, dims, int(number) if number in (0, 1) else None)
+    if value.shape and not all_flagged(value.shape):
+        # The optimizer may hand on a value that already has the result's type, whatever its sizes.
+        dims = dims[: -len(value.shape)] + unsized(dims[-len(value.shape) :])
+    result = _filled(context, value.dtype, dims, None)
+    result.uniform = value.uniform or value.shape == ()
+    return result
 
 
 @op("theano.tensor.arange")

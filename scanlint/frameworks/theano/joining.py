@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from scanlint.frameworks.numpy.dtypes import is_integer
-from scanlint.frameworks.theano.elementwise import common_dtype, like
+from scanlint.frameworks.theano.elementwise import common_dtype
 from scanlint.frameworks.theano.flags import any_flagged, flagged, loosely, sizes_at_run
 from scanlint.frameworks.theano.shaping import flatten, rearranged
 from scanlint.frameworks.theano.sizes import combined_flag, size_entry, symbolic_shape
@@ -22,7 +22,7 @@ FIRST = Const(0)
 
 def _joined(parts: list[Variable], axis: int | None) -> Variable:
     if len(parts) == 1:
-        return like(parts[0])
+        return parts[0]
     shapes = [part.shape for part in parts]
     if () in shapes:
         raise ShapeConflict("scalars cannot be concatenated; they can be stacked", raises="TypeError")
@@ -42,6 +42,8 @@ def _joined(parts: list[Variable], axis: int | None) -> Variable:
 @op("theano.tensor.concatenate")
 def concatenate(context: Context, tensor_list: Value, axis: Value = FIRST) -> Variable:
     items, number = as_items(tensor_list), read_size(axis).size
+    if items and len(items) == 1 and not isinstance(items[0], Variable):
+        return Variable.unknown()
     if items:
         return _joined([Variable.convert(context, item) for item in items], number)
     if items is None and isinstance(tensor_list, Sequence) and isinstance(tensor_list.element, Variable):
@@ -95,7 +97,10 @@ def split(x: Variable, splits_size: Value, n_splits: Value, axis: Value = FIRST)
     if None not in (total.size, whole.size) and total.size != whole.size:
         message = f"parts that add up to {total} cannot be split from axis {number}, which has size {whole}"
         raise ShapeConflict(message, total, whole, at_run=True)
-    return [rearranged(x, replaced(x.shape, number, flagged(size, whole.broadcast))) for size in sizes]
+    return [
+        rearranged(x, replaced(x.shape, number, flagged(size, False) if whole.broadcast is False else ANY))
+        for size in sizes
+    ]
 
 
 def _times(dim: Dim, count: Dim) -> Dim:

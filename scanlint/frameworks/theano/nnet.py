@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.numpy.dtypes import is_float, promote
 from scanlint.frameworks.theano.elementwise import arithmetic, common_dtype, common_shape, float_function
 from scanlint.frameworks.theano.flags import flagged, new_axis, sizes_at_run
@@ -14,6 +15,10 @@ from scanlint.values import NONE, Context, Value
 from scanlint.values.models import alias
 
 NNET = "theano.tensor.nnet"
+
+
+class Probabilities(Variable):
+    """The result of `softmax`, which the optimizer fuses with a cross-entropy."""
 
 
 @op(f"{NNET}.sigmoid", f"{NNET}.softplus", f"{NNET}.ultra_fast_sigmoid", f"{NNET}.hard_sigmoid")
@@ -30,7 +35,11 @@ def softsign(x: Variable) -> Variable:
 def rectified(x: Variable, alpha: Variable | None = None) -> Variable:
     if alpha is None or (isinstance(alpha, ConstantVariable) and alpha.number == 0):
         return Variable(promote(x.dtype, "float32"), x.shape)
-    return Variable(promote(common_dtype(x, alpha), "float32"), common_shape(x, alpha))
+    # On 0.8 a NumPy slope is scaled by NumPy's own rules.
+    dtype = (
+        None if isinstance(alpha.arguments.get("x"), Array) else promote(common_dtype(x, alpha), "float32")
+    )
+    return Variable(dtype, common_shape(x, alpha, folds=True))
 
 
 @op(f"{NNET}.softmax", f"{NNET}.logsoftmax")
@@ -41,13 +50,15 @@ def softmax(context: Context, c: Variable) -> Variable:
         raise DTypeConflict(f"softmax takes floats, but gets {c.dtype}", raises="ValueError")
     if c.shape is None:
         return Variable(c.dtype, (ANY, ANY))
-    return Variable(c.dtype, c.shape if c.rank == 2 else (new_axis(context.site), *c.shape))
+    return Probabilities(c.dtype, c.shape if c.rank == 2 else (new_axis(context.site), *c.shape))
 
 
 @op(f"{NNET}.binary_crossentropy")
 def binary_crossentropy(output: Variable, target: Variable) -> Variable:
-    logarithm = float_function(output)
-    return Variable(promote(common_dtype(logarithm, target), "float32"), common_shape(output, target))
+    dtype = promote(common_dtype(float_function(output), target), "float32")
+    # `1.0 - target` is NumPy's or Python's subtraction if the target is theirs.
+    widened = isinstance(target, ConstantVariable) and dtype != "float64"
+    return Variable(None if widened else dtype, common_shape(output, target, folds=True))
 
 
 @op(f"{NNET}.categorical_crossentropy")
@@ -70,8 +81,8 @@ def crossentropy_of_labels(coding_dist: Variable, true_one_of_n: Variable) -> Va
         raise ShapeConflict(message, raises="TypeError")
     require_integer(true_one_of_n, "a class label")
     rows, labels = (x.shape[0] if x.shape else ANY for x in (coding_dist, true_one_of_n))
-    # Spare labels go unnoticed unless the op is optimized.
-    if (labels.size or 0) > (rows.size or 0):
+    # Only the fused op notices spare labels.
+    if (labels.size or 0) > (rows.size or 0) and not isinstance(coding_dist, Probabilities):
         labels = ANY
     with sizes_at_run():
         rows = unify(rows, labels, "the numbers of predictions and of labels")
@@ -84,7 +95,7 @@ def batch_normalization(
 ) -> Variable:
     operands = (inputs, gamma, beta, mean, std)
     dtype = common_dtype(*operands)
-    return Variable(dtype if is_float(dtype) else None, common_shape(*operands))
+    return Variable(dtype if is_float(inputs.dtype) else None, common_shape(*operands, folds=True))
 
 
 @op(f"{NNET}.bn.batch_normalization_test")

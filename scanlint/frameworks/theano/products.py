@@ -12,11 +12,10 @@ from scanlint.frameworks.theano.flags import (
     loosely,
     sizes_at_run,
     unflagged,
-    unsized,
 )
 from scanlint.frameworks.theano.shaping import flatten
 from scanlint.frameworks.theano.variable import Variable, op, with_method
-from scanlint.tensors import ANY, Shape, ShapeConflict
+from scanlint.tensors import ANY, Shape
 from scanlint.tensors.algebra import contracted, dot_shape
 from scanlint.tensors.shape import computed, unify
 from scanlint.tensors.sizes import read_axes
@@ -34,13 +33,7 @@ def dot(a: Variable, b: Variable) -> Variable:
     if a.shape is None or b.shape is None:
         return Variable(common_dtype(a, b), None)
     with sizes_at_run():
-        try:
-            shape = dot_shape(a.shape, b.shape)
-        except ShapeConflict:
-            if 0 not in (a.fill, b.fill):
-                raise
-            shape = dot_shape(unsized(a.shape), unsized(b.shape))
-    return Variable(common_dtype(a, b), shape)
+        return Variable(common_dtype(a, b), dot_shape(a.shape, b.shape))
 
 
 def _paired_axes(first_rank: int, axes: Value, start: int) -> tuple[tuple[int, ...], ...] | None:

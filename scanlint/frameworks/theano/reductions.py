@@ -139,7 +139,7 @@ def _along(x: Variable, axis: Value) -> Shape | None:
     if is_none(axis):
         return (flagged(ANY if x.shape is None else product(x.shape), None),)
     axes = read_axes(axis)
-    return None if axes is None else x.shape
+    return None if axes is None else x.shape or None
 
 
 @op(*with_method("cumsum", "cumprod"))

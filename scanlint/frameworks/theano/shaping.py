@@ -20,7 +20,7 @@ ONCE = Const(1)
 
 def rearranged(x: Variable, shape: Shape | None) -> Variable:
     result = like(x)
-    result.shape, result.fill = shape, x.fill
+    result.shape, result.uniform, result.borrowed = shape, x.uniform, x.borrowed
     return result
 
 
@@ -34,7 +34,7 @@ def reshape(context: Context, x: Variable, newshape: Value, ndim: Value = NONE) 
     if wanted is None or rank not in (None, len(wanted)):
         return rearranged(x, None if rank is None or rank > MAX_CONTENTS else (ANY,) * rank)
     with sizes_at_run():
-        sizes = reshaped(x.shape if x.fill is None else None, wanted)
+        sizes = reshaped(x.shape, wanted)
     return rearranged(x, tuple(flagged(size, dim.broadcast) for size, dim in zip(sizes, wanted, strict=True)))
 
 
@@ -152,10 +152,12 @@ def _reflagged(context: Context, x: Variable, flags: dict[int, bool | None]) -> 
         return rearranged(x, None)
     shape = x.shape
     for axis, flag in flags.items():
-        if axis >= len(shape) or axis < 0:
+        if axis >= len(shape):
+            raise ShapeConflict(f"axis {axis} does not exist in shape {describe_shape(shape)}")
+        if axis < 0:
             return rearranged(x, blurred(shape))
         dim = shape[axis]
-        if flag and dim.size not in (None, 1) and x.fill is None:
+        if flag and dim.size not in (None, 1) and not x.uniform:
             message = (
                 f"axis {axis} of shape {describe_shape(shape)} cannot be broadcastable: its size is not 1"
             )

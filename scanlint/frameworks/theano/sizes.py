@@ -6,7 +6,7 @@ from scanlint.events.theano_ops import NotAnInteger
 from scanlint.frameworks.numpy.dtypes import is_float
 from scanlint.frameworks.theano.flags import UNFLAGGED, all_flagged, as_written, flagged
 from scanlint.frameworks.theano.variable import METHOD, Variable, op
-from scanlint.tensors import ANY, Dim, Shape, Tensor
+from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, Tensor, describe_shape
 from scanlint.tensors.shape import product
 from scanlint.tensors.sizes import read_size, read_sizes
 from scanlint.values import Const, Context, Value, as_items, is_none
@@ -22,6 +22,10 @@ def require_integer(value: Value, role: str, place: int | None = None, part: str
 def size_entry(value: Value) -> Dim:
     """One size, flagged if Theano can tell that it is 1."""
     require_integer(value, "a size")
+    if isinstance(value, Variable) and value.shape:
+        raise ShapeConflict(
+            f"a size must be a scalar, but has shape {describe_shape(value.shape)}", raises="TypeError"
+        )
     if not isinstance(value, Variable):
         return as_written(read_size(value))
     entry = (value.entries or (ANY,))[0] if value.shape == () else ANY

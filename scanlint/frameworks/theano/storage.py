@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.op import stamp
+from scanlint.frameworks.registry import load
 from scanlint.frameworks.theano.declaring import read_pattern, theano_dtype
 from scanlint.frameworks.theano.flags import flagged, new_axis, unflagged
 from scanlint.frameworks.theano.variable import (
@@ -120,3 +121,5 @@ def as_tensor_variable(context: Context, x: Variable, name: Value = NONE, ndim: 
 alias("theano.tensor.as_tensor_variable", "theano.tensor.as_tensor")
 alias("theano.shared", "theano.compile.shared", "theano.compile.sharedvalue.shared", "theano.tensor._shared")
 alias(SHARED, "theano.compile.sharedvalue.SharedVariable")
+# Theano hands out arrays, also to a script that never imports NumPy.
+load("numpy")

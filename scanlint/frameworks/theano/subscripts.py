@@ -17,7 +17,7 @@ from scanlint.frameworks.theano.variable import (
     op,
     with_method,
 )
-from scanlint.tensors import ANY, Dim, Shape, ShapeConflict
+from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, Tensor
 from scanlint.tensors.indexing import (
     WHOLE,
     Index,
@@ -46,18 +46,19 @@ from scanlint.values import (
 from scanlint.values.plain import Plain
 
 
-def _check_bounds(part: SliceValue, place: int) -> None:
+def _check_bounds(context: Context, part: SliceValue, place: int) -> None:
     for name in ("start", "stop", "step"):
         bound = getattr(part, name)
-        if isinstance(bound, Variable) and bound.shape:
-            raises = "IndexError" if all(dim.broadcast for dim in bound.shape) else "ValueError"
-            raise NonScalarBound(bound, place, name, raises)
+        tensor = Variable.convert(context, bound) if isinstance(bound, (Tensor, Sequence)) else None
+        if tensor is not None and tensor.shape:
+            raises = "IndexError" if tensor is bound and all(tensor.flags or ()) else "ValueError"
+            raise NonScalarBound(tensor, place, name, raises)
         require_integer(bound, f"the {name} of a slice", place, name)
 
 
 def _read_index(context: Context, part: Value, place: int) -> Index | None:
     if isinstance(part, SliceValue):
-        _check_bounds(part, place)
+        _check_bounds(context, part, place)
         return part
     if isinstance(part, Const) and is_marker(part):
         return part
@@ -76,11 +77,13 @@ def _basic_slice(dim: Dim, part: SliceValue) -> Dim:
     stop = 1 if is_none(part.stop) else as_int(part.stop)
     if start == 0 and stop is not None and stop > 0 and is_none(part.step):
         return dim
-    return flagged(length, False if start or (stop is not None and stop <= 0) else None)
+    return flagged(length, False) if start or (stop is not None and stop <= 0) else Dim()
 
 
 def _advanced_slice(dim: Dim, part: SliceValue) -> Dim:
-    return dim if is_whole(part) or dim.broadcast else flagged(slice_length(dim, part), dim.broadcast)
+    if is_whole(part):
+        return dim
+    return flagged(slice_length(dim, part), False) if dim.broadcast is False else Dim()
 
 
 def _subscripted(context: Context, shape: Shape, indices: list[Index]) -> Shape:
@@ -119,6 +122,8 @@ def subscript(context: Context, x: Variable, index: Value) -> Variable:
     try:
         result.shape = _subscripted(context, x.shape, indices)
     except ShapeConflict as conflict:
+        if x.uniform and conflict.dims:
+            return result
         # Only the number of indices is checked while the graph is built.
         conflict.at_run, conflict.raises = bool(conflict.dims), "IndexError"
         raise

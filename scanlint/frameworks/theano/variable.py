@@ -41,13 +41,23 @@ class Variable(Tensor):
     whole: Variable | None = None
     # The entries of its `.shape`, where Theano knows more of them than its flags say.
     measured: Shape | None = None
-    # The 0 or 1 that Theano knows it to be filled with. The optimizer may drop such an operand unchecked.
-    fill: int | None = None
+    # Whether it is one value, spread out. The optimizer may then use that value and never check the sizes:
+    # in arithmetic, and in any elementwise op if they are borrowed, as by `zeros_like`.
+    uniform = False
+    borrowed = False
+    # The last part of the name of each op that takes it.
+    uses: frozenset[str] = frozenset()
 
     @classmethod
     def convert(cls, context: Context, value: Value) -> Variable:
         """As `T.as_tensor_variable`. The result is stamped, and `arguments["x"]` is what it was made from."""
         return _convert(context, value, MAX_NESTING)
+
+    def created(self, context: Context) -> None:
+        name = self.op.rpartition(".")[2]
+        for operand in self.inputs:
+            if isinstance(operand, Variable) and name not in operand.uses:
+                operand.uses |= {name}
 
     @property
     def flags(self) -> tuple[bool | None, ...] | None:
@@ -119,7 +129,7 @@ def constant_of(array: Array, dtype: str | None) -> ConstantVariable:
     """A constant, whose axes of size 1 are flagged."""
     shape = None if array.shape is None else tuple(map(as_written, array.shape))
     constant = ConstantVariable(dtype, shape)
-    constant.number, constant.fill = array.number, array.fill
+    constant.number, constant.uniform = array.value, array.uniform
     if array.contents is not None and is_integer(dtype):
         constant.contents = tuple(map(as_written, array.contents))
     return constant

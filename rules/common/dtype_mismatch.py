@@ -1,0 +1,95 @@
+"""An op is given an operand of a dtype that it does not take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    BranchTypes,
+    DTypeConflict,
+    Finding,
+    Fix,
+    LoopTypeConflict,
+    NotAnInteger,
+    Note,
+    OpRefused,
+    Program,
+    rule,
+)
+
+from ..tensorflow._loop_types import loop_type_fix
+from ._casts import cast_operands, make_integer, match_branch
+from ._refusal import effect_of, operand_notes
+
+
+@rule(
+    "dtype-mismatch",
+    symptoms=(
+        "does not match type",
+        "Tensor conversion requested dtype",
+        "not in list of allowed values",
+        "incompatible with expected",
+        "TensorArray dtype is",
+        "index must be integers",
+        "Expected an integer",
+        "Shape must be integers",
+        "Shape arguments to Alloc must be integers",
+        "two branches should have identical types",
+    ),
+)
+def dtype_mismatch(event: OpRefused, program: Program) -> Iterator[Finding]:
+    """An op is given an operand of a dtype that it does not take.
+
+    TensorFlow converts no tensor: operands must have the very same dtype, and so must a loop variable before
+    and after a step, and both branches of a `cond`. `argmax` gives int64, a variable made from `np.ones` is
+    float64, and an integer tensor cannot meet a Python float. The fix casts one side, which is a guess.
+
+    Theano upcasts in arithmetic, but an index, a slice bound or a size must be an integer, and the branches
+    of `ifelse` must have one type. `T.vector` is a vector of floats, and so is any `/` under true division.
+    Changing such a `/` to `//` is safe, as is `zeros_like` for a branch that is a literal 0.
+
+    Bad:
+        scores = T.matrix("scores")
+        labels = T.vector("labels")
+        picked = scores[T.arange(labels.shape[0]), labels]
+
+    Good:
+        scores = T.matrix("scores")
+        labels = T.ivector("labels")
+        picked = scores[T.arange(labels.shape[0]), labels]
+    """
+    conflict = event.conflict
+    # Theano settles every dtype while it builds the graph; feeding it changes none.
+    if not isinstance(conflict, DTypeConflict) or (event.framework == "theano" and conflict.at_run):
+        return
+    advice, fix = _remedy(event, program)
+    yield Finding(
+        at=event.at,
+        message=conflict.message,
+        label="the dtype is refused here",
+        notes=_notes(event),
+        effect=effect_of(event),
+        raises=conflict.raises,
+        help=advice,
+        fix=fix,
+        versions=conflict.versions,
+    )
+
+
+def _notes(event: OpRefused) -> list[Note]:
+    if not isinstance(event.conflict, NotAnInteger):
+        return operand_notes(event)
+    value = event.conflict.value
+    origin = getattr(value, "site", None) or getattr(value, "origin", None)
+    return [Note(origin, f"this is {event.conflict.dtype}")]
+
+
+def _remedy(event: OpRefused, program: Program) -> tuple[str, Fix | None]:
+    conflict = event.conflict
+    if isinstance(conflict, LoopTypeConflict):
+        return conflict.advice, loop_type_fix(event)
+    if isinstance(conflict, NotAnInteger):
+        return make_integer(event, conflict, program)
+    if isinstance(conflict, BranchTypes):
+        return match_branch(event, conflict)
+    return cast_operands(event)

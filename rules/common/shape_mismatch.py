@@ -1,0 +1,120 @@
+"""An op is given operands whose shapes cannot fit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanlint.api import (
+    Finding,
+    Fix,
+    Note,
+    OpRefused,
+    Program,
+    Safety,
+    ShapeConflict,
+    Tensor,
+    UnflaggedOne,
+    name_for,
+    rule,
+    size_notes,
+    wrap,
+)
+
+from ._refusal import effect_of, operand_notes, runs_once, written_operands
+from ._theano_runs import may_never_fail
+
+MAX_SIZE_NOTES = 4
+
+
+@rule(
+    "shape-mismatch",
+    symptoms=(
+        "Dimensions must be equal",
+        "must be rank",
+        "Cannot reshape a tensor with",
+        "Input to reshape is a tensor with",
+        "Incompatible shapes",
+        "logits and labels must",
+        "not aligned",
+        "Input dimension mis-match",
+        "Dimension mismatch",
+        "Shape mismatch: x has",
+        "Not enough dimensions on",
+        "cannot drop a non-broadcastable dimension",
+        "Cannot reshape input of shape",
+        "too many indices for array",
+    ),
+)
+def shape_mismatch(event: OpRefused, program: Program) -> Iterator[Finding]:
+    """An op is given operands whose ranks or sizes cannot fit together.
+
+    This covers the inner sizes of a matrix product, elementwise operands that do not broadcast, `reshape`
+    counts, concatenation, convolution channels, labels against logits, and axes or indices that a tensor does
+    not have. The sizes of arrays that are fed to a session or passed to a compiled function are carried
+    through the graph, so a conflict that shows only then is found too.
+
+    Theano stretches only axes that are flagged as broadcastable, not every axis of size 1 as NumPy does. A
+    shared variable has no flags unless it asks for them. The fix adds the flag. Theano checks sizes only when
+    an op runs, so an op that no function computes is not reported, and nor are the lengths of a shared
+    variable that `set_value` or an update may change.
+
+    Bad:
+        batch = theano.shared(np.zeros((2, 3)))
+        bias = theano.shared(np.ones((1, 3)))
+        print((batch + bias).eval())
+
+    Good:
+        batch = theano.shared(np.zeros((2, 3)))
+        bias = theano.shared(np.ones((1, 3)), broadcastable=(True, False))
+        print((batch + bias).eval())
+    """
+    conflict = event.conflict
+    if not isinstance(conflict, ShapeConflict):
+        return
+    if event.framework == "theano" and conflict.at_run and may_never_fail(event, program):
+        return
+    sizes = {note.at: note for note in size_notes(conflict.dims) if note.at not in (None, event.at)}
+    notes = operand_notes(event, list(sizes.values())[:MAX_SIZE_NOTES])
+    if event.site != event.at:
+        notes.append(Note(event.site, "with the sizes of the values that are passed here"))
+    unflagged = isinstance(conflict, UnflaggedOne)
+    yield Finding(
+        at=event.at,
+        message=conflict.message,
+        label="the shapes meet here" if len(event.operands) > 1 else "the shape does not fit here",
+        notes=notes,
+        effect=effect_of(event),
+        raises=conflict.raises,
+        help=_advice(event),
+        fix=_add_flag(event, program) if unflagged and event.site == event.at else None,
+        versions=conflict.versions,
+    )
+
+
+def _advice(event: OpRefused) -> str:
+    if isinstance(event.conflict, UnflaggedOne):
+        return "if that size is always 1, flag the axis with `addbroadcast`; otherwise correct the size"
+    ranks = {operand.rank for operand in event.operands}
+    if event.op.endswith("matmul") and 1 in ranks:
+        return "`matmul` takes no vectors: give this one a second axis with `expand_dims`"
+    if event.conflict.dims:
+        return "correct the size that is wrong, or transpose or reshape the operand that has it"
+    return "check the rank of each operand, and which axis is meant"
+
+
+def _add_flag(event: OpRefused, program: Program) -> Fix | None:
+    one = event.conflict.dims[0]
+    holders = [
+        (axis, site)
+        for value, site in written_operands(event)
+        if isinstance(value, Tensor)
+        for axis, dim in enumerate(value.shape or ())
+        if dim is one
+    ]
+    name = name_for(event.at, "theano.tensor.addbroadcast")
+    if len({site for _, site in holders}) != 1 or name is None:
+        return None
+    axes = ", ".join(str(axis) for axis, _ in holders)
+    stays_one = runs_once(event.at, program) and not (one.origin and one.origin.flag)
+    edits = [*name.edits, *wrap(holders[0][1], f"{name.text}(", f", {axes})")]
+    return Fix(Safety.SAFE if stays_one else Safety.UNSAFE, edits)
