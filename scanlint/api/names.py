@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from scanlint.api.edits import Edit, indentation, insert_statement
@@ -39,15 +40,20 @@ def name_for(site: Site, name: str) -> Spelling | None:
 
 def fresh_name(site: Site, wanted: str) -> str:
     """`wanted`, with underscores added until no variable of the file has that name."""
+    while wanted in _taken_names(site.source.tree):
+        wanted += "_"
+    return wanted
+
+
+@lru_cache(maxsize=1)
+def _taken_names(tree: nodes.Module) -> set[str]:
     taken: set[str] = set()
-    for node in nodes.walk(site.source.tree):
+    for node in nodes.walk(tree):
         if isinstance(node, (nodes.Module, nodes.Function, nodes.Class)):
             taken |= node.scope.bound
         elif isinstance(node, nodes.Name):
             taken.add(node.id)
-    while wanted in taken:
-        wanted += "_"
-    return wanted
+    return taken
 
 
 def _visible_imports(site: Site) -> Iterator[tuple[str, str]]:
@@ -81,6 +87,7 @@ def _imports(block: nodes.Block, site: Site) -> Iterator[nodes.Import]:
                     yield from _imports(side, site)
 
 
+@lru_cache(maxsize=16)
 def _assigned_names(owner: nodes.Function | nodes.Module) -> set[str]:
     """Names given another meaning in this scope, as in `T = 100` after `import theano.tensor as T`."""
     names: set[str] = set()

@@ -115,13 +115,41 @@ def for_each(run: Interpreter, either: Either, use: Callable[[Value], Value]) ->
     )
 
 
+def with_cleanup(run: Interpreter, body: Path, cleanup: Callable[[], object]) -> bool:
+    """Run the cleanup on each path out of the body. `Exits` does so for those that leave early."""
+    outer = run.cleanups
+    run.cleanups = (*outer, cleanup)
+    try:
+        try:
+            finished = body()
+        finally:
+            run.cleanups = outer
+    except Raised:
+        cleanup()
+        raise
+    if finished:
+        cleanup()
+    return finished
+
+
 class Exits:
     """The paths that leave one function by `return`, or one loop by `break` or `continue`."""
 
-    __slots__ = ("conditions", "doubtful", "guarded", "length", "paths", "sites", "taken", "values")
+    __slots__ = (
+        "cleanups",
+        "conditions",
+        "doubtful",
+        "guarded",
+        "length",
+        "paths",
+        "sites",
+        "taken",
+        "values",
+    )
 
     def __init__(self, run: Interpreter) -> None:
         self.length = len(run.heap.trail)
+        self.cleanups = len(run.cleanups)
         self.conditions = run.conditions
         self.doubtful = run.doubtful
         self.taken = run.exits_taken
@@ -131,6 +159,13 @@ class Exits:
         self.sites: list[Site] = []
 
     def leave(self, run: Interpreter, value: Value = UNKNOWN) -> None:
+        cleanups = run.cleanups
+        try:
+            for depth in reversed(range(self.cleanups, len(cleanups))):
+                run.cleanups = cleanups[:depth]
+                cleanups[depth]()
+        finally:
+            run.cleanups = cleanups
         self.values.append(value)
         if self.paths or run.conditions is not self.conditions:
             self.paths.append(run.heap.changes(Mark(self.length, 0)))

@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
 MAX_CALL_DEPTH = 48
-# How often a function may be on the stack when unknown conditions lie between its calls.
-MAX_OPEN_RECURSION = 1
 
 
 def make(run: Interpreter, node: nodes.Function) -> Function:
@@ -95,9 +93,11 @@ def _bind(function: Function, arguments: Arguments) -> dict[str, Value] | None:
 
 
 def _is_too_deep(run: Interpreter, node: nodes.Function) -> bool:
+    """Recursion is followed only while known conditions lead it."""
     depth = len(run.conditions)
-    undecided = sum(1 for active, conditions in run.stack if active is node and conditions < depth)
-    return undecided > MAX_OPEN_RECURSION or len(run.stack) >= MAX_CALL_DEPTH
+    return len(run.stack) >= MAX_CALL_DEPTH or any(
+        active is node and then < depth for active, then in run.stack
+    )
 
 
 def _is_abstract(function: Function) -> bool:

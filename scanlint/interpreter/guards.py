@@ -28,6 +28,12 @@ INTERRUPTIONS = frozenset({"KeyboardInterrupt", "SystemExit", "OutOfRangeError",
 
 
 def execute_try(run: Interpreter, node: nodes.Try) -> bool:
+    if not node.final:
+        return _attempt(run, node)
+    return flow.with_cleanup(run, partial(_attempt, run, node), partial(statements.execute, run, node.final))
+
+
+def _attempt(run: Interpreter, node: nodes.Try) -> bool:
     handlers = [handler for handler in node.handlers if not only_raises_again(handler)]
     caught = frozenset(name for handler in handlers for name in exception_names(handler))
     imported: dict[str, Value] = {}
@@ -59,7 +65,7 @@ def execute_try(run: Interpreter, node: nodes.Try) -> bool:
     for name, value in imported.items():
         if isinstance(run.frame.slots.get(name), Unknown):
             variables.bind(run, name, value)
-    return finished and statements.execute(run, node.final)
+    return finished
 
 
 def _imported_by(run: Interpreter, block: nodes.Block) -> dict[str, Value]:
@@ -90,14 +96,17 @@ def execute_with(run: Interpreter, node: nodes.With) -> bool:
     if entered is None and manager is not INERT and not expects_error(node.manager):
         run.unseen_calls += 1
         run.in_unseen_block = True
+
+    def leave() -> None:
+        run.node = node.manager
+        if entered is not None:
+            attributes.special(run, manager, "__exit__", *(() if manager.type_names else (NONE, NONE, NONE)))
+
+    target = entered or (manager if isinstance(manager, Unknown) else UNKNOWN)
     try:
-        return _run_block(run, node, entered or (manager if isinstance(manager, Unknown) else UNKNOWN))
+        return flow.with_cleanup(run, partial(_run_block, run, node, target), leave)
     finally:
-        run.node, run.in_unseen_block = node.manager, was_unseen
-        if manager.type_names:
-            externals.special(run, manager, "__exit__")
-        elif entered is not None and run.steps_left > 0:
-            attributes.special(run, manager, "__exit__", NONE, NONE, NONE)
+        run.in_unseen_block = was_unseen
 
 
 def _run_block(run: Interpreter, node: nodes.With, entered: Value) -> bool:

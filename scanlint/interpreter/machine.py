@@ -83,6 +83,8 @@ class Interpreter:
         # Running a module later than Python would have, when libraries are in another state.
         self.importing_late = False
         self.stack: list[tuple[nodes.Function, int]] = []
+        # What the open `with` and `try` blocks run when they are left.
+        self.cleanups: tuple[abc.Callable[[], object], ...] = ()
         self.steps_left = 0
         self.unseen_calls = 0
         self.in_unseen_block = False

@@ -195,6 +195,25 @@ def test_agrees_with_python(text):
 
 # `maybe` and `unseen` come from a module that cannot be found.
 PARTIAL = {
+    "each way out runs the cleanups": (
+        """
+        state = {'scope': 'outer', 'closed': 0}
+        class Scope(object):
+            def __enter__(self): state['scope'] = 'inner'
+            def __exit__(self, *error): state['scope'] = 'outer'
+        def f():
+            try:
+                with Scope():
+                    if maybe:
+                        return 1
+                    return 2
+            finally:
+                state['closed'] += 1
+        f()
+        result = state
+        """,
+        {"scope": "outer", "closed": 1},
+    ),
     "branches join": ("if maybe:\n    a, b = 1, 2\nelse:\n    a, b = 1, 3\nresult = a, b", (1, UNKNOWN)),
     "a raising branch drops out": ("result = 1\nif maybe:\n    result = 2\n    raise ValueError", 1),
     "early return": (
