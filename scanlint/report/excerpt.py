@@ -75,9 +75,11 @@ def _furthest(text: str, index: int, room: int) -> int:
 
 
 def _labelled(underline: str, indent: int, label: str, width: int) -> list[str]:
-    """The label goes beside its underline, or else below it."""
+    """The label goes after its underline, or else before it, or else below it."""
     if not label or len(underline) + 1 + cell_len(label) <= width:
         return [f"{underline} {label}".rstrip()]
+    if cell_len(label) < indent:
+        return [f"{' ' * (indent - cell_len(label) - 1)}{label} {underline[indent:]}"]
     indent = min(indent, max(0, width - cell_len(label)))
     return [underline, *(" " * indent + part for part in wrapped(label, width - indent))]
 

@@ -18,7 +18,7 @@ def code_of(finding: Diagnostic, project: Project) -> str:
     """Its first line, without indentation and trailing comment."""
     span = finding.span
     line = project.source(span.path).line(span.line, span.cell)
-    code = " ".join(line.split())[:_LONGEST]
+    code = " ".join(line.split())[:_LONGEST].rstrip()
     return re.sub(r""" ?#[^'"]*$""", "", code) or code
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from scanlint.diagnostics import Diagnostic
 from scanlint.report.identity import code_of
 from scanlint.runner.atomic import write_whole
-from scanlint.settings.errors import SettingsError
+from scanlint.settings import Settings, SettingsError
 from scanlint.settings.files import read_text
 from scanlint.source.project import Project
 
@@ -32,39 +32,47 @@ def entry_of(finding: Diagnostic, project: Project, baseline: str) -> Entry:
 def read_baseline(path: str) -> Counter[Entry]:
     if not os.path.exists(path):
         raise SettingsError(f"{path}: there is no such baseline; --write-baseline makes one")
-    entries: Counter[Entry] = Counter()
     try:
         document = json.loads(read_text(path))
-        if document["version"] != VERSION:
-            raise SettingsError(
-                f"{path}: is a baseline of format {document['version']!r}, and this scanlint reads format {VERSION}"
-            )
-        for item in document["findings"]:
-            entry = Entry(item["path"], item["rule"], item["code"])
-            if not all(isinstance(field, str) for field in entry) or type(item["count"]) is not int:
-                raise TypeError
-            entries[entry] += item["count"]
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"{path}: is not valid JSON: {error}") from error
-    except (KeyError, TypeError) as error:
-        raise SettingsError(
-            f"{path}: is not a scanlint baseline, which has a `version` and a list of `findings`, "
-            "each with a `path`, a `rule`, its `code` and a `count`"
-        ) from error
+    match document:
+        case {"version": int(version)} if version != VERSION:
+            raise SettingsError(
+                f"{path}: is a baseline of format {version}; this scanlint reads format {VERSION}"
+            )
+        case {"version": int(), "findings": list(items)}:
+            return _entries(items, path)
+    raise SettingsError(
+        f"{path}: is not a scanlint baseline: it needs a whole `version` and a list of `findings`"
+    )
+
+
+def _entries(items: Sequence[object], path: str) -> Counter[Entry]:
+    entries: Counter[Entry] = Counter()
+    for number, item in enumerate(items, 1):
+        match item:
+            case {"path": str(file), "rule": str(rule), "code": str(code), "count": int(count)}:
+                entries[Entry(file, rule, " ".join(code.split()))] += count
+            case _:
+                raise SettingsError(
+                    f"{path}: finding {number} needs a `path`, `rule` and `code`, and a whole `count`"
+                )
     return entries
 
 
 def write_baseline(
-    path: str, findings: Sequence[Diagnostic], linted: Sequence[str], project: Project
+    path: str, findings: Sequence[Diagnostic], project: Project, linted: Mapping[str, Settings]
 ) -> None:
-    """The entries of files that were not linted are kept. A file that is not a baseline is not replaced."""
+    """Entries of files and rules that were not linted are kept. What is not a baseline is not replaced."""
     entries = Counter(entry_of(finding, project, path) for finding in findings)
     if os.path.exists(path) and not os.path.isfile(path):
         raise SettingsError(f"{path}: is not a regular file")
     if os.path.exists(path) and os.path.getsize(path):
-        renewed = {_relative(each, path) for each in linted}
+        renewed = {_relative(file, path): settings for file, settings in linted.items()}
         for entry, count in read_baseline(path).items():
-            if entry.path not in renewed and os.path.exists(os.path.join(os.path.dirname(path), entry.path)):
+            is_renewed = entry.path in renewed and renewed[entry.path].selects(entry.rule)
+            if not is_renewed and os.path.exists(os.path.join(os.path.dirname(path), entry.path)):
                 entries[entry] = count
     rows = [
         f"\n    {json.dumps({**entry._asdict(), 'count': count})}" for entry, count in sorted(entries.items())

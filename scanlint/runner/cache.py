@@ -63,26 +63,26 @@ class Cache:
 
 def code_version() -> str:
     """Changes with Python, LibCST and any source file of scanlint or a plugin, none of which it imports."""
-    from importlib.metadata import entry_points
+    from importlib.metadata import entry_points, version
     from importlib.util import find_spec
 
     plugins = sorted((entry.name, entry.module) for entry in entry_points(group=_ENTRY_POINT_GROUP))
-    stamps: list[object] = [sys.version, plugins]
-    for name in sorted({"scanlint", "libcst", *(module.partition(".")[0] for _, module in plugins)}):
-        with suppress(ImportError, ValueError, OSError):
+    parts: list[object] = [sys.version, version("libcst"), plugins]
+    for name in sorted({"scanlint", *(module.partition(".")[0] for _, module in plugins)}):
+        with suppress(ImportError, ValueError):
             if spec := find_spec(name):
-                folders = None if name == "libcst" else spec.submodule_search_locations
-                for path in folders or [spec.origin or ""]:
-                    stamps += sorted(_stamps(path))
-    return digest(ascii(stamps).encode())
+                for path in spec.submodule_search_locations or [spec.origin or ""]:
+                    parts += _modules(path)
+    return digest(ascii(parts).encode())
 
 
-def _stamps(path: str) -> Iterator[tuple[str, int, int]]:
-    if not path.endswith(".py") and os.path.isdir(path):
-        for name in os.listdir(path):
-            if name != "__pycache__":
-                yield from _stamps(f"{path}{os.sep}{name}")
-    else:
-        with suppress(OSError):
-            status = os.stat(path)
-            yield path, status.st_size, status.st_mtime_ns
+def _modules(path: str) -> Iterator[tuple[str, str]]:
+    """By content, so that a cache outlives installing the same code again, as CI does."""
+    with suppress(OSError):
+        if path.endswith(".py"):
+            with open(path, "rb", buffering=0) as file:
+                yield path, digest(file.read())
+        else:
+            for name in sorted(os.listdir(path)):
+                if name != "__pycache__":
+                    yield from _modules(f"{path}{os.sep}{name}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from scanlint.frameworks.versions import RELEASES
 from scanlint.source.file import Source
@@ -13,6 +14,8 @@ _IMPORT = r"import\b[ \t]*(\((?:#[^\r\n]*|[^#)])*|(?:[^\\\r\n#;]|\\\r?\n)*)"
 _FROM = r"\bfrom\b([\w. \t\\\r\n]*)\Z"
 # How far before `import` its `from` may stand.
 _LOOK_BACK = 300
+# How many times the word may recur in the comments of one statement. It keeps the search linear.
+_LOOK_AHEAD = 20
 
 
 class Reach:
@@ -60,12 +63,13 @@ class Reach:
 
 def imported_names(text: str) -> Iterator[str]:
     """Dotted names, with a dot before them for each level. Those in strings and comments come along."""
-    # One line at a time and by its keyword, so that prose cannot swallow the statement after it.
-    for keyword in re.finditer(r"import\b", text):
-        statement = re.compile(_IMPORT).match(text, keyword.start(), keyword.start() + 20_000)
+    # Each from its keyword, so that prose cannot swallow the statement after it.
+    starts = [keyword.start() for keyword in re.finditer(r"import\b", text)]
+    for start, limit in zip_longest(starts, starts[_LOOK_AHEAD:], fillvalue=len(text)):
+        statement = re.compile(_IMPORT).match(text, start, limit)
         assert statement is not None
         names = re.findall(r"\w[\w.]*|\*", re.sub(r"#[^\r\n]*|\bas\s+\w+", "", statement[1]))
-        before = text[max(0, keyword.start() - _LOOK_BACK) : keyword.start()]
+        before = text[max(0, start - _LOOK_BACK) : start]
         before = re.split(r"[\r\n]", re.sub(r"\\\r?\n", " ", before))[-1]
         origin = re.search(_FROM, before)
         owner = "".join(origin[1].split()) if origin else ""

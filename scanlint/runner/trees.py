@@ -13,7 +13,7 @@ from scanlint.source.file import Source
 if TYPE_CHECKING:
     from scanlint.source import nodes
 
-# The text whose trees one process holds. A tree takes about twenty times the memory of its text.
+# The text whose trees one process holds. A tree takes about twelve times the memory of its text.
 HELD_CHARACTERS = 4_000_000
 
 

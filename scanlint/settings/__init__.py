@@ -16,6 +16,8 @@ __all__ = ["Configuration", "Settings", "SettingsError"]
 
 # Selecting rules must not make a file that was never checked look clean.
 ALWAYS_SELECTED = ("syntax-error", "internal-error")
+# A folder with one of these is a project of its own, to which pins from above do not apply.
+_OWN_REQUIREMENTS = (".git", ".hg", "setup.py", "pyproject.toml")
 
 
 class Settings:
@@ -55,6 +57,7 @@ class Configuration:
         self._flags = checked(flags, None)
         absolute = [os.path.abspath(path) for path in paths]
         folders = [path if os.path.isdir(path) else os.path.dirname(path) for path in absolute]
+        self._tops = frozenset(absolute)
         self._here = os.getcwd()
         common = os.path.commonpath(folders or [self._here])
         self._named = [self._here, common]
@@ -74,7 +77,9 @@ class Configuration:
         """The current folder's excludes hold too, as they would on a walk down to a nested project."""
         if path.startswith(os.path.join(self._here, "")) and self._at(self._here).excludes(path, is_folder):
             return True
-        return self.of(path).excludes(path, is_folder)
+        # A folder that was named answers to its own settings, and not to those around it.
+        settings = self._at(path) if is_folder and path in self._tops else self.of(path)
+        return settings.excludes(path, is_folder)
 
     def targets(self, path: str) -> list[str]:
         named: list[str] = self.of(path).values.get("target", [])
@@ -110,6 +115,8 @@ class Configuration:
     def _pinned(self, folder: str) -> dict[str, str | None]:
         if folder not in self._pins:
             parent = os.path.dirname(folder)
-            is_top = parent == folder or os.path.exists(os.path.join(folder, ".git"))
+            is_top = parent == folder or any(
+                os.path.exists(os.path.join(folder, mark)) for mark in _OWN_REQUIREMENTS
+            )
             self._pins[folder] = {**({} if is_top else self._pinned(parent)), **pins_in(folder)}
         return self._pins[folder]

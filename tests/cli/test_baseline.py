@@ -45,7 +45,7 @@ def test_rewriting_keeps_the_files_that_were_not_linted(scratch):
 
     scratch.write({"z.py": FAULTY, "a.py": FAULTY, "scanlint.toml": 'baseline = "b.json"'})
     assert recorded("z.py") == [("z.py", RULE)]
-    assert recorded("a.py") == recorded() == [("a.py", RULE), ("z.py", RULE)]
+    assert recorded("a.py") == recorded("--ignore", RULE) == recorded() == [("a.py", RULE), ("z.py", RULE)]
     scratch.write({"a.py": FIXED})
     (scratch.root / "z.py").unlink()
     assert recorded("a.py") == []
@@ -57,7 +57,7 @@ def test_rewriting_keeps_the_files_that_were_not_linted(scratch):
         (SAMPLE.replace('"version": 1', '"version": 2'), "format 2"),
         ("<<<<<<< HEAD\n" + SAMPLE, "not valid JSON"),
         ("[]", "not a scanlint baseline"),
-        (SAMPLE.replace('"count": 1', '"count": "1"'), "not a scanlint baseline"),
+        (SAMPLE.replace('"count": 1', '"count": "1"'), "finding 1 needs"),
     ],
 )
 def test_what_is_no_baseline_is_neither_used_nor_replaced(scratch, text, message):

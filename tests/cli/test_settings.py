@@ -38,11 +38,13 @@ def test_select_and_per_file_ignores(scratch):
     assert scratch.found("--select", "removed-api") == []
 
 
-def test_excludes_hold_for_named_files(scratch):
+def test_excludes_hold_for_named_files(scratch, monkeypatch):
     scratch.write({"m.py": FAULTY, "vendor/deep/m.py": FAULTY, "scanlint.toml": 'exclude = ["vendor"]'})
     assert scratch.found() == scratch.found("m.py", "vendor/deep/m.py") == [("m.py", RULE)]
     scratch.write({"vendor/scanlint.toml": ""})
     assert scratch.found("vendor/deep/m.py") == []
+    monkeypatch.chdir("vendor")
+    assert scratch.found() == [("deep/m.py", RULE)]
 
 
 @pytest.mark.parametrize("pattern", ["old", "old/", "./old", "old/*.py", "{root}/old"])
@@ -92,6 +94,11 @@ def test_a_pin_is_a_target_unless_one_is_named(scratch):
     assert scratch.found() == scratch.found("--target", "theano==0.8") == [("src/m.py", "removed-api")]
     assert scratch.found("--target", "tensorflow==0.12") == []
     scratch.write({"scanlint.toml": 'target = "tensorflow==0.12"'})
+    assert scratch.found() == []
+
+
+def test_a_nested_project_has_its_own_requirements(scratch):
+    scratch.write({"requirements.txt": "tensorflow==1.15\n", "old/setup.py": "", "old/m.py": OLD_TENSORFLOW})
     assert scratch.found() == []
 
 
