@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from scanlint.api import Finding, Fix, Note, Safety, Site, ValueFetched, fresh_name, nodes, replace, rule
 
 
-@rule("fetch-rebound", symptoms=("Fetch argument", "has invalid type"))
+@rule("fetch-rebound", symptoms=("Fetch argument", "has invalid type", "unhashable type: 'numpy.ndarray'"))
 def fetch_rebound(event: ValueFetched) -> Iterator[Finding]:
     """A name that held a tensor now holds a plain value, and is fetched again.
 
     `loss = session.run(loss)` works once. On the next pass of the loop `loss` is a NumPy value, and the name
-    of an operation is `None`. The unsafe fix gives the result a name of its own.
+    of an operation is `None`. The unsafe fix gives the result a name of its own. A placeholder whose name
+    has been given to a batch of data fails in the same way, as the key of a feed.
 
     Bad:
         loss, session = tf.constant(2.0), tf.Session()
@@ -21,7 +22,8 @@ def fetch_rebound(event: ValueFetched) -> Iterator[Finding]:
         for step in range(2):
             loss_value = session.run(loss)
     """
-    subject = f"`{event.written.text}`" if event.written and "\n" not in event.written.text else "a fetch"
+    role = "a key of the feed" if event.is_fed else "a fetch"
+    subject = f"`{event.written.text}`" if event.written and "\n" not in event.written.text else role
     source = "an earlier run gave it this value" if event.from_run else "the value comes from here"
     yield Finding(
         event.site,
@@ -30,7 +32,7 @@ def fetch_rebound(event: ValueFetched) -> Iterator[Finding]:
         effect="TensorFlow raises TypeError when this runs",
         raises="TypeError",
         help="keep the tensor and its value under different names",
-        fix=_rename(event) if event.from_run else None,
+        fix=_rename(event) if event.from_run and not event.is_fed else None,
     )
 
 

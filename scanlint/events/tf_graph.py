@@ -108,14 +108,15 @@ class UninitializedRead(Event):
 
 @dataclass(eq=False)
 class ValueFetched(Event):
-    """A fetch is a plain value, not a part of a graph."""
+    """A fetch, or the key of a feed, is a plain value, not a part of a graph."""
 
     description: str
     # Where it was made, and whether that was a run.
     origin: Site | None
     from_run: bool
-    # The fetch as it is written in the call, if it is.
+    # How it is written in the call, if it is.
     written: Site | None
+    is_fed: bool
 
 
 @dataclass(eq=False)

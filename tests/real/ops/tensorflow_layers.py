@@ -42,6 +42,8 @@ OPS = [
     *layer("average_pooling1d", "AveragePooling1D", "2, 1, {pad}", a="float32[m,5,k]", pad=PADDING),
     *layer("max_pooling2d", "MaxPooling2D", "{size}, {by}, {pad}", a=IMAGES, size=SIZE, by=SIZE, pad=PADDING),
     *layer("average_pooling2d", "AveragePooling2D", "{size}, 2", a=IMAGES, size=SIZE),
+    *layer("max_pooling3d", "MaxPooling3D", "2, 1", a="float32[m,3,4,5,k]"),
+    *layer("average_pooling3d", "AveragePooling3D", "2, 2, {pad}", a="float32[m,3,4,5,k]", pad=PADDING),
     *layer("flatten", "Flatten", "", a=f"{IMAGES} | float32[m] | {ROWS}"),
     *layer("dropout", "Dropout", "0.5", a="float32"),
     *layer("batch_normalization", "BatchNormalization", "-1", keras=False, a=f"{IMAGES} | {ROWS}"),

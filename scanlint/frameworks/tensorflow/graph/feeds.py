@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from scanlint.events.tf_graph import FeedRefused
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.tensorflow.dtypes import INTEGERS
+from scanlint.frameworks.tensorflow.graph.fetches import refuse_plain
 from scanlint.frameworks.tensorflow.graph.operations import Operation
 from scanlint.frameworks.tensorflow.graph.placeholders import PLACEHOLDER, WITH_DEFAULT
-from scanlint.frameworks.tensorflow.tensor import GraphTensor
+from scanlint.frameworks.tensorflow.tensor import GraphTensor, tf
 from scanlint.source import nodes
 from scanlint.tensors import ANY, Tensor
 from scanlint.tensors.shape import differ
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from scanlint.source.site import Site
 
 MAX_DEPTH = 6
+DECLARING = (PLACEHOLDER, WITH_DEFAULT, *tf("Variable constant"))
 # TensorFlow hands back the operand of these when there is nothing to do, so feeding one may feed that.
 PASSING_ON = ("cast", "to_float", "to_double", "to_int32", "to_int64", "convert_to_tensor", "dropout")
 
@@ -48,6 +50,13 @@ class Feed:
         is_plain = len(origin.node.values) == count and None not in origin.node.keys
         return [origin.at(value) for value in origin.node.values] if is_plain else [None] * count
 
+    def _key_of(self, value: Site) -> Site | None:
+        display = self.origin.node if self.origin else None
+        key = (
+            display.keys[display.values.index(value.node)] if isinstance(display, nodes.DictDisplay) else None
+        )
+        return key and value.at(key)
+
     def _add(self, key: Value, value: Value, depth: int, written: Site | None = None) -> None:
         keys, values = as_items(key), as_items(value)
         if keys is not None and depth < MAX_DEPTH:
@@ -58,6 +67,7 @@ class Feed:
                 self._add(part, given, depth + 1)
         elif not isinstance(key, GraphTensor):
             self.complete = False
+            refuse_plain(self.context, key, written and self._key_of(written), is_fed=True)
         elif key.opaque:
             self.fed[key] = key
             self.complete &= bool(key.alternatives) and depth < MAX_DEPTH
@@ -82,8 +92,9 @@ class Feed:
         pairs = list(zip(array.shape, declared, strict=False))
         odd = tuple(dim for pair in pairs if differ(*pair) for dim in pair)
         if odd or len(declared) != len(array.shape):
-            # Of a computed tensor, scanlint may know more than the static shape that TensorFlow checks.
-            if target.op not in (PLACEHOLDER, WITH_DEFAULT):
+            # Of a computed tensor, scanlint may know a batch size that the static shape leaves open.
+            only_batch = len(declared) == len(array.shape) and not any(differ(*pair) for pair in pairs[1:])
+            if only_batch and target.op not in DECLARING:
                 return GraphTensor(target.dtype, None)
             odd = odd if len(declared) == len(array.shape) else ()
             return self._refuse(FeedRefused(target, array, odd[:2], written, self.session), target)

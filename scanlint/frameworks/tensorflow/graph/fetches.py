@@ -41,6 +41,22 @@ class Results:
         self.nones: set[Value] = set()
 
 
+def refuse_plain(context: Context, value: Value, written: Site | None, is_fed: bool = False) -> None:
+    """Report a fetch or a feed's key that is surely no part of a graph. A string may be a tensor's name."""
+    found: tuple[str, Site | None, bool]
+    if isinstance(value, Result):
+        found = "a plain value", value.run, True
+    elif isinstance(value, Array) and (value.op == RUN or value.dtype in NUMBERS or value.rank):
+        found = "a NumPy value", value.site, value.op == RUN
+    elif isinstance(value, Const) and as_number(value) is not None:
+        found = f"the number {value.value}", value.origin, False
+    elif isinstance(value, Const) and value in context.state(Results).nones:
+        found = "None", value.origin, True
+    else:
+        return
+    context.emit(ValueFetched(*found, written, is_fed))
+
+
 class Fetches:
     def __init__(self, context: Context, structure: Value, written: Site | None) -> None:
         self.context = context
@@ -65,18 +81,7 @@ class Fetches:
                 self._read(item, None, depth + 1)
         else:
             self.complete = False
-            self._refuse_plain(fetch, written)
-
-    def _refuse_plain(self, fetch: Value, written: Site | None) -> None:
-        # A fetched string may be the name of a tensor.
-        if isinstance(fetch, Result):
-            self.context.emit(ValueFetched("a plain value", fetch.run, True, written))
-        elif isinstance(fetch, Array) and (fetch.op == RUN or fetch.dtype in NUMBERS):
-            self.context.emit(ValueFetched("a NumPy value", fetch.site, fetch.op == RUN, written))
-        elif isinstance(fetch, Const) and as_number(fetch) is not None:
-            self.context.emit(ValueFetched(f"the number {fetch.value}", fetch.origin, False, written))
-        elif isinstance(fetch, Const) and fetch in self.context.state(Results).nones:
-            self.context.emit(ValueFetched("None", fetch.origin, True, written))
+            refuse_plain(self.context, fetch, written)
 
     def results(self, evaluated: Callable[[Tensor], Tensor]) -> Value:
         return self._result(self.structure, evaluated, 0)

@@ -31,6 +31,7 @@ NONLINEAR = _words("""
     softmax_cross_entropy_with_logits softmax_cross_entropy_with_logits_v2 sequence_loss
     sparse_softmax_cross_entropy_with_logits absolute_difference hinge_loss huber_loss log_loss
     mean_squared_error sigmoid_cross_entropy softmax_cross_entropy sparse_softmax_cross_entropy
+    dynamic_rnn bidirectional_dynamic_rnn cell
 """)
 # The gradient for one operand of these is computed from the others.
 PRODUCTS = _words("""
@@ -52,7 +53,7 @@ def _kind(tensor: Tensor) -> str:
     if name.startswith("__"):
         name = name.strip("_")
         return name[1:] if name.startswith("r") else name
-    return name
+    return "cell" if name.endswith("Cell") else name
 
 
 def blocks(tensor: Tensor) -> bool:
@@ -128,6 +129,9 @@ class Flow:
 
 def _needs(node: Tensor, marks: dict[Tensor, int]) -> Iterator[Need]:
     kind = _kind(node)
+    # What is needed inside a loop is needed by way of the loop's result.
+    if isinstance(node, GraphTensor) and node.frame is not None:
+        return
     operands = [operand for operand in node.inputs if not isinstance(operand, Operation)]
     through = 0
     for operand in operands:

@@ -70,7 +70,9 @@ def _initializing(
     context: Context, name: str, surely: abc.Sequence[Value], possibly: abc.Sequence[Value] | None
 ) -> Operation:
     starts = [member.initial_value for member in surely if isinstance(member, Variable) and member.identified]
-    result = operation(context, f"tensorflow.{name}", filter(None, starts))
+    result = operation(
+        context, f"tensorflow.{name}", [start for start in starts if start and start.frame is None]
+    )
     variables = tuple(member for member in possibly or () if isinstance(member, Variable))
     result.initializes = variables if possibly is not None and len(variables) == len(possibly) else None
     result.is_initializer = True

@@ -24,7 +24,7 @@ from scanlint.frameworks.tensorflow.graph.sessions import Session, Sessions, def
 from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members
 from scanlint.source import nodes
-from scanlint.tensors import Tensor
+from scanlint.tensors import Shape, Tensor
 from scanlint.values import NONE, Context, Value, is_none
 
 if TYPE_CHECKING:
@@ -64,9 +64,8 @@ def evaluate(context: Context, node: GraphTensor, feed_dict: Value = NONE, sessi
         session = default_session(context)
         if is_none(session):
             last = context.state(Sessions).last_closed.get()
-            context.emit(
-                SessionMissing(last and last.site, (last and last.closed.get()) or None, implicit=True)
-            )
+            opened, closed = (last.site, last.closed.get() or None) if last else (None, None)
+            context.emit(SessionMissing(opened, closed, implicit=True))
     feed = Feed(context, feed_dict, context.site.argument(1, "session"))
     return _run(
         context, session if isinstance(session, Session) else None, Fetches(context, node, None), feed
@@ -108,16 +107,17 @@ def _run(context: Context, session: Session | None, fetches: Fetches, feed: Feed
 def _carry(context: Context, roots: tuple[Tensor, ...], fed: dict[Tensor, Tensor]) -> dict[Tensor, Tensor]:
     if all(target is value for target, value in fed.items()):
         return {}
-    facts = tuple(
-        (target, *(dims and tuple(dim.size for dim in dims) for dims in (value.shape, value.contents)))
-        for target, value in fed.items()
-    )
+    facts = tuple((target, _sizes(value.shape), _sizes(value.contents)) for target, value in fed.items())
     # A conflict that was met where it is not reported must be met again.
     key = (roots, facts, context.doubtful, context.caught, context.site)
     known = context.state(Walks).sizes
     if key not in known:
         known[key] = dict(zip(roots, carry_sizes(context, roots, fed), strict=True))
     return known[key]
+
+
+def _sizes(dims: Shape | None) -> tuple[int | None, ...] | None:
+    return None if dims is None else tuple(dim.size for dim in dims)
 
 
 def _entry_of(site: Site) -> Site | None:

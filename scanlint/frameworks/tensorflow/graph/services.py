@@ -13,7 +13,8 @@ HARMLESS = """
     set_random_seed compat.as_bytes compat.as_str compat.as_text test.main test.is_gpu_available
     train.checkpoint_exists train.get_checkpoint_state train.latest_checkpoint train.start_queue_runners
     train.write_graph train.Example train.Feature train.Features train.BytesList train.FloatList
-    train.Int64List train.ClusterSpec Graph.as_graph_def Graph.get_operations Session.list_devices
+    train.Int64List train.list_variables train.load_checkpoint
+    train.ClusterSpec Graph.as_graph_def Graph.get_operations Session.list_devices
 """
 
 harmless(*tf(HARMLESS))

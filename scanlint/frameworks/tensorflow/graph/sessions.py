@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
+GLOBAL_INITIALIZER = "tensorflow.global_variables_initializer"
 NO_TARGET = Const("")
 
 
@@ -56,7 +57,9 @@ class Session(Value):
 
     def is_watched(self, context: Context) -> bool:
         undisturbed = self.default_since.get() in (None, disturbances(context))
-        return undisturbed and self.watched.get() is True and not self.lost
+        # A script that runs the global initializer does not leave that to the libraries it calls.
+        takes_charge = any(run.operation.op == GLOBAL_INITIALIZER for run in self.initializations.get() or ())
+        return (undisturbed or takes_charge) and self.watched.get() is True and not self.lost
 
     def become_default(self, context: Context) -> Leave:
         before = self.default_since.get()

@@ -11,11 +11,12 @@ from scanlint.frameworks.tensorflow.dtypes import read_dtype
 from scanlint.frameworks.tensorflow.graph.collections import GLOBAL, TRAINABLE, collect
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph, disturbances
 from scanlint.frameworks.tensorflow.graph.scopes import UNNAMED, current_scope, unknown_name
+from scanlint.frameworks.tensorflow.shape_arguments import refuse_none
 from scanlint.frameworks.tensorflow.static_shape import declared_shape
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op
 from scanlint.frameworks.tensorflow.unification import unsure
 from scanlint.frameworks.versions import TF_1_15, runs_on
-from scanlint.tensors import Shape, Tensor
+from scanlint.tensors import Shape, ShapeConflict, Tensor, describe_shape
 from scanlint.tensors.shape import differ
 from scanlint.values import NONE, TRUE, Const, Context, Sequence, Value, as_bool, as_items, as_str, is_none
 
@@ -186,6 +187,11 @@ def new_variable(
         request = request._replace(from_tensor=False, initial_value=None)
     if not as_bool(validate_shape) or "shape" in options:
         request = request._replace(shape=None)
+    elif "use_resource" not in options and any(dim.open for dim in request.shape or ()):
+        shape = describe_shape(request.shape)
+        raise ShapeConflict(
+            f"a variable's shape must be known when it is made, but its initial value has {shape}"
+        )
     return create(context, request, identified=is_none(variable_def))
 
 
@@ -220,4 +226,6 @@ def get_variable(
         request = request._replace(shape=declared_shape(shape), dtype=read_dtype(wanted, default))
     if not as_bool(validate_shape):
         request = request._replace(shape=None)
+    elif current_scope(context).reuse.get() == "no":
+        refuse_none(context, shape, "shape", static=True)
     return by_name(context, as_str(name) or unknown_name(), request)

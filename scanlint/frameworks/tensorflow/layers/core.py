@@ -58,6 +58,8 @@ KINDS = {
     "MaxPooling2D": Kind("max_pooling2d", partial(kinds.pooling, 2), POOLING),
     "AveragePooling1D": Kind("average_pooling1d", partial(kinds.pooling, 1), POOLING),
     "AveragePooling2D": Kind("average_pooling2d", partial(kinds.pooling, 2), POOLING),
+    "MaxPooling3D": Kind("max_pooling3d", partial(kinds.pooling, 3), POOLING),
+    "AveragePooling3D": Kind("average_pooling3d", partial(kinds.pooling, 3), POOLING),
     "Flatten": Kind("flatten", kinds.flatten, ""),
     "Dropout": Kind("dropout", kinds.dropout, "rate noise_shape seed"),
     "BatchNormalization": Kind(
@@ -73,6 +75,10 @@ class Layer(Value):
         self.name = name
         self.kind = kind
         self.options = options
+        activation = as_str(options.get("activation", NONE))
+        if activation is not None:
+            known = ACTIVATIONS.get(activation)
+            options["activation"] = External(f"tensorflow.{known}") if known else UNKNOWN
         self.weights: Table[str, GraphTensor] = Table()
         # None once it may or may not have been built.
         self.built: Cell[bool] = Cell(False)
@@ -149,10 +155,6 @@ def _register_class(name: str, kind: Kind) -> None:
         options = bind(kind.parameters, arguments, keywords)
         if options is None:
             return _unmodelled(context, *arguments, *keywords.values())
-        activation = as_str(options.get("activation", NONE))
-        if activation is not None:
-            known = ACTIVATIONS.get(activation)
-            options["activation"] = External(f"tensorflow.{known}") if known else UNKNOWN
         layer = Layer(f"{name.rpartition('.')[0]}.{kind.function}", kind, options)
         layer.type_names = (name, LAYER)
         return layer
