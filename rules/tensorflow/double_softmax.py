@@ -57,7 +57,12 @@ def double_softmax(event: CrossEntropyBuilt) -> Iterator[Finding]:
 
 def _edits(event: CrossEntropyBuilt) -> list[Edit] | None:
     argument, activation = event.argument, event.activation
-    if argument is None or activation is not event.logits or activation.site is None:
+    if (
+        argument is None
+        or activation is not event.logits
+        or activation.site is None
+        or activation.alternatives
+    ):
         return None
     if event.raw_spelling is not None:
         return replace(argument, event.raw_spelling)
@@ -68,8 +73,9 @@ def _edits(event: CrossEntropyBuilt) -> list[Edit] | None:
     if scores is not None and argument == activation.site:
         return replace(argument, _as_one_expression(scores))
     named = None if scores is None else _name_the_scores(argument, activation.site, scores)
-    # At other ranks, 0.12 reshapes on both sides of a softmax.
-    is_last_op = event.squashed_by == "sigmoid" or activation.rank == 2
+    # At other ranks and axes, a softmax is wrapped in reshapes or transposes.
+    plain = activation.rank == 2 and not {"axis", "dim"} & set(activation.arguments)
+    is_last_op = event.squashed_by == "sigmoid" or plain
     return named or (add_suffix(argument, ".op.inputs[0]") if is_last_op else None)
 
 

@@ -103,6 +103,8 @@ def _fix(at: Site, event: OuterDifference) -> Fix | None:
     node, first = at.node, event.column_first
     if isinstance(node, nodes.Binary):
         column: Site | None = at.at(node.left if first else node.right)
+    elif isinstance(node, nodes.AugmentedAssign):
+        column = None if first else at.at(node.value)
     else:
         column = at.argument(0, "x") if first else at.argument(1, "y")
     squeeze = name_for(at, "tensorflow.squeeze")

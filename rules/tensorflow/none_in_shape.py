@@ -15,18 +15,21 @@ from scanlint.api import (
     Safety,
     ShapeHole,
     Site,
+    Tensor,
+    VariableMade,
     add_suffix,
     describe_shape,
     name_for,
     nodes,
+    reach,
     replace,
     rule,
 )
 
 # Where each op takes its shape, if not first.
-POSITIONS = {"reshape": 1, "tile": 1, "broadcast_to": 1, "random_poisson": 1, "constant": 2, "slice": 2} | {
-    "nn.conv2d_transpose": 2,
-    "nn.conv3d_transpose": 2,
+POSITIONS = {
+    **dict.fromkeys(("broadcast_to", "get_variable", "random_poisson", "reshape", "tile"), 1),
+    **dict.fromkeys(("constant", "nn.conv2d_transpose", "nn.conv3d_transpose", "slice"), 2),
 }
 # The ops that work out a size given as -1.
 WILDCARDS = ("reshape", "slice")
@@ -89,7 +92,10 @@ def _holes(event: OpRefused, conflict: NoneInShape, program: Program) -> Finding
             notes.append(Note(hole.origin, "the None comes from here"))
     entries = " and ".join(str(hole.position) for hole in conflict.holes)
     counted = f"entry {entries}" if len(conflict.holes) == 1 else f"entries {entries}"
-    if conflict.static:
+    in_variable = name == "get_variable" or event.result in program.once(_initial_values)
+    if in_variable:
+        advice = "a variable needs fixed sizes, which cannot depend on what is fed"
+    elif conflict.static:
         advice = "a constant needs a fixed shape; use `tf.fill` with a size from `tf.shape`"
     elif name in WILDCARDS:
         advice = "write -1 for the size that is to be worked out, or take it from `tf.shape`"
@@ -103,8 +109,13 @@ def _holes(event: OpRefused, conflict: NoneInShape, program: Program) -> Finding
         effect="TensorFlow raises TypeError or ValueError while it builds the graph",
         raises=conflict.raises,
         help=advice,
-        fix=None if conflict.static else _fix(name, event.at, argument, conflict, program),
+        fix=None if conflict.static or in_variable else _fix(name, event.at, argument, conflict, program),
     )
+
+
+def _initial_values(program: Program) -> dict[Tensor, None]:
+    starts = [event.initial_value for event in program.events_of(VariableMade)]
+    return reach(start for start in starts if start is not None).possibly
 
 
 def _fix(name: str, call: Site, argument: Site | None, conflict: NoneInShape, program: Program) -> Fix | None:

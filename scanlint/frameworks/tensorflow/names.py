@@ -119,11 +119,12 @@ RENAMED = {
     "image.resize_images": "image.resize",
     "image.resize_image_with_crop_or_pad": "image.resize_with_crop_or_pad",
     "nn": "python.ops.nn",
+    "string_to_number": "strings.to_number",
     "nn.lrn": "nn.local_response_normalization",
 }
 _CANONICAL = {other: name for name, others in RENAMED.items() for other in others.split()}
 
-alias("tensorflow", "tensorflow.compat.v1")
+alias("tensorflow", "tensorflow.compat.v1", "tensorflow.python.ops.standard_ops")
 for _other, _name in _CANONICAL.items():
     alias(f"tensorflow.{_name}", f"tensorflow.{_other}")
 for _module, _names in REEXPORTS.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections import abc
 
 from scanlint.frameworks.tensorflow.static_shape import (
     MAX_RANK,
@@ -22,13 +22,14 @@ from scanlint.values import (
     NONE,
     Const,
     Context,
+    External,
     Sequence,
     SliceValue,
     Value,
     as_int,
     is_none,
 )
-from scanlint.values.models import NOT_IMPLEMENTED, harmless, model
+from scanlint.values.models import NOT_IMPLEMENTED, Keywords, harmless, intercept, model
 from scanlint.values.plain import Plain
 
 SHAPE = "tensorflow.TensorShape"
@@ -98,7 +99,7 @@ def dimension_int(context: Context, self: Dimension) -> Value:
     return INSPECTED if self.dim.size is None else dimension_size(context, self)
 
 
-def _register_arithmetic(name: str, compute: Callable[[int, int], int]) -> None:
+def _register_arithmetic(name: str, compute: abc.Callable[[int, int], int]) -> None:
     def apply(first: Dim, second: Dim) -> Value:
         if first.open or second.open:
             return Dimension(first if first.open else second)
@@ -115,7 +116,8 @@ def _register_arithmetic(name: str, compute: Callable[[int, int], int]) -> None:
         return apply(static_dim(other), self.dim) if reflected else apply(self.dim, static_dim(other))
 
     model(f"{DIMENSION}.__{name}__")(lambda self, other: combine(self, other, False))
-    model(f"{DIMENSION}.__r{name}__")(lambda self, other: combine(self, other, True))
+    if name != "truediv":
+        model(f"{DIMENSION}.__r{name}__")(lambda self, other: combine(self, other, True))
 
 
 def _register_comparison(name: str) -> None:
@@ -130,6 +132,8 @@ def _register_comparison(name: str) -> None:
 
 for _name, _compute in ARITHMETIC.items():
     _register_arithmetic(_name, _compute)
+# `/` works on a `Dimension` only where it floors.
+_register_arithmetic("truediv", operator.floordiv)
 for _name in COMPARISONS:
     _register_comparison(_name)
 
@@ -260,6 +264,19 @@ def with_rank(self: TensorShape, rank: Value) -> TensorShape:
 @model(f"{SHAPE}.with_rank_at_least", f"{SHAPE}.with_rank_at_most")
 def with_bounded_rank(self: TensorShape, rank: Value = NONE) -> TensorShape:
     return self
+
+
+def _multiply_dimensions(
+    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
+) -> Value | None:
+    """`np.prod(x.get_shape()[1:])` multiplies the `Dimension`s themselves."""
+    shape = arguments[0].shape if len(arguments) == 1 and isinstance(arguments[0], TensorShape) else None
+    if not shape or keywords:
+        return None
+    return Dimension(next((dim for dim in shape if dim.open), None) or product(shape))
+
+
+intercept(_multiply_dimensions, "numpy.prod")
 
 
 @model(*tf("is_tensor"))

@@ -41,6 +41,13 @@ class GraphTensor(Tensor):
 
         return cast(Self, graph_node(context, value))
 
+    def join(self, other: Value) -> Value:
+        joined = super().join(other)
+        theirs = other.squashed if isinstance(other, GraphTensor) else None
+        if isinstance(joined, GraphTensor) and self.squashed and theirs and self.squashed[0] == theirs[0]:
+            joined.squashed = self.squashed
+        return joined
+
     def created(self, context: Context) -> None:
         self.conditions = context.conditions
         for hook in CREATION_HOOKS:

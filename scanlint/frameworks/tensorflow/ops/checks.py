@@ -1,4 +1,4 @@
-"""Assertions, static values, and the pure parts of the library that have no model."""
+"""The pure parts of the library whose results are left unknown, assertions among them."""
 
 from __future__ import annotations
 
@@ -7,22 +7,20 @@ from scanlint.values import INSPECTED, NONE, Const, Value
 from scanlint.values.models import harmless, model
 
 # These make no variable, register nothing in the graph, and call none of their arguments.
-PURE = """Assert assert_equal assert_greater assert_greater_equal assert_integer assert_less assert_less_equal
-    assert_near assert_negative assert_non_negative assert_non_positive assert_none_equal assert_positive
-    assert_proper_iterable assert_rank assert_rank_at_least assert_rank_in assert_same_float_dtype
-    assert_scalar assert_type is_numeric_tensor debugging print
-    bitwise image linalg math random sets signal spectral strings nn.ctc_beam_search_decoder
-    nn.ctc_greedy_decoder nn.pool nn.max_pool_with_argmax nn.atrous_conv2d_transpose nn.normalize_moments
-    nn.sufficient_statistics nn.weighted_moments nn.log_uniform_candidate_sampler nn.uniform_candidate_sampler
-    as_string batch_gather batch_to_space batch_to_space_nd bitcast cross depth_to_space dynamic_partition
-    dynamic_stitch edit_distance extract_image_patches fft fft2d ifft ifft2d matrix_solve_ls meshgrid qr
-    self_adjoint_eig setdiff1d shape_n space_to_batch space_to_batch_nd space_to_depth svd unique_with_counts
-    repeat decode_csv decode_raw parse_example parse_single_example parse_single_sequence_example read_file
-    FixedLenFeature FixedLenSequenceFeature VarLenFeature TensorSpec
-    reduce_join string_join string_split string_to_hash_bucket_fast string_to_number substr
-    sparse_add sparse_concat sparse_reduce_sum sparse_reorder sparse_reshape sparse_softmax sparse_split
-    sparse_tensor_to_dense sparse_to_indicator sparse_transpose
-    compat.as_bytes compat.as_str compat.as_str_any compat.as_text"""
+PURE = """Assert assert_equal assert_greater assert_greater_equal assert_integer assert_less
+    assert_less_equal assert_near assert_negative assert_non_negative assert_non_positive assert_none_equal
+    assert_positive assert_proper_iterable assert_rank assert_rank_at_least assert_rank_in
+    assert_same_float_dtype assert_scalar assert_type is_numeric_tensor debugging print bitwise image linalg
+    math random sets signal spectral strings nn.ctc_beam_search_decoder nn.ctc_greedy_decoder nn.pool
+    nn.max_pool_with_argmax nn.atrous_conv2d_transpose nn.normalize_moments nn.sufficient_statistics
+    nn.weighted_moments nn.log_uniform_candidate_sampler nn.uniform_candidate_sampler as_string batch_gather
+    batch_to_space batch_to_space_nd bitcast cross dynamic_stitch edit_distance extract_image_patches fft
+    fft2d ifft ifft2d matrix_solve_ls qr self_adjoint_eig setdiff1d shape_n space_to_batch space_to_batch_nd
+    svd unique_with_counts repeat decode_csv parse_example parse_single_example
+    parse_single_sequence_example read_file FixedLenFeature FixedLenSequenceFeature VarLenFeature TensorSpec
+    reduce_join string_join string_split string_to_hash_bucket_fast substr sparse_add sparse_concat
+    sparse_reduce_sum sparse_reorder sparse_reshape sparse_softmax sparse_split sparse_tensor_to_dense
+    sparse_to_indicator sparse_transpose compat.as_bytes compat.as_str compat.as_str_any compat.as_text"""
 
 harmless(*tf(PURE))
 

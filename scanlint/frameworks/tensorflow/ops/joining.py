@@ -8,7 +8,7 @@ from functools import partial
 from scanlint.events.tf_ops import Cut, Packing
 from scanlint.frameworks.tensorflow import conversion
 from scanlint.frameworks.tensorflow.conversion import as_tensor, folded_entries, together
-from scanlint.frameworks.tensorflow.shape_arguments import given, read_int, read_sizes
+from scanlint.frameworks.tensorflow.shape_arguments import given, read_int, read_sizes, refuse_none
 from scanlint.frameworks.tensorflow.static_shape import MAX_RANK, Dimension, vector_entries
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
 from scanlint.frameworks.tensorflow.unification import unsure
@@ -110,7 +110,7 @@ def _chained(runs: list[Shape | None]) -> Shape | None:
 
 
 @op(*tf("stack pack"))
-def stack(values: Value, axis: Value = FIRST_AXIS, name: Value = NONE) -> GraphTensor:
+def stack(context: Context, values: Value, axis: Value = FIRST_AXIS, name: Value = NONE) -> GraphTensor:
     items, position = as_items(values), read_int(axis)
     if isinstance(values, Tensor):
         whole = as_tensor(values)
@@ -118,6 +118,8 @@ def stack(values: Value, axis: Value = FIRST_AXIS, name: Value = NONE) -> GraphT
     if not items:
         element = _element(values)
         return GraphTensor(element.dtype, inserted(element.shape, position, ANY))
+    if all(_is_scalar(item) or is_none(item) for item in items):
+        refuse_none(context, values, "values")
     dtype, parts = together(*items, what="the stacked tensors")
     result = conversion.stacked(parts, dtype)
     if position != 0:

@@ -34,7 +34,7 @@ def rank(input: GraphTensor, name: Value = NONE) -> GraphTensor:
 
 @op("tensorflow.broadcast_dynamic_shape")
 def broadcast_dynamic_shape(shape_x: GraphTensor, shape_y: GraphTensor) -> GraphTensor:
-    entries = broadcast(*(vector_entries(each, each.contents) for each in (shape_x, shape_y)))
+    entries = broadcast(vector_entries(shape_x, shape_x.contents), vector_entries(shape_y, shape_y.contents))
     return GraphTensor(shape_x.dtype, (ANY if entries is None else Dim(len(entries)),), entries)
 
 
