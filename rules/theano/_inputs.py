@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scanlint.api import FunctionCompiled, FunctionInput, Program, ScanTraced, Site, Tensor, nodes
+from scanlint.api import FunctionCompiled, FunctionInput, ScanTraced, Site, Tensor, nodes
 
 from ._places import stands_for
 
@@ -26,10 +26,9 @@ def capturing_loop(function: FunctionCompiled, variable: Tensor) -> ScanTraced |
     return next((loop for loop in function.loops if variable in loop.copied), None)
 
 
-def folding_loop(function: FunctionCompiled, variable: Tensor, program: Program) -> ScanTraced | None:
+def folding_loop(function: FunctionCompiled, variable: Tensor) -> ScanTraced | None:
     """A loop that took a computed `n_steps` for the constant 1."""
-    folded = (loop for loop in program.events_of(ScanTraced) if loop.unrolled and loop.n_steps is variable)
-    return next((loop for loop in folded if loop in function.loops), None)
+    return next((loop for loop in function.loops if loop.unrolled and loop.n_steps is variable), None)
 
 
 def has_captured_input(function: FunctionCompiled) -> bool:

@@ -9,7 +9,6 @@ from scanlint.api import (
     Edit,
     Finding,
     Fix,
-    FunctionCalled,
     FunctionCompiled,
     FunctionInput,
     Note,
@@ -23,6 +22,7 @@ from scanlint.api import (
     rule,
 )
 
+from ._index import Index
 from ._inputs import capturing_loop, folding_loop, input_span
 from ._repairs import dtype_text, fix_of, is_fill, own_call, rewrite
 from ._wording import named
@@ -93,7 +93,7 @@ def _judge(function: FunctionCompiled, entry: FunctionInput, program: Program) -
         )
     if not filled:
         return _rebound(function, variable, span)
-    if (loop := folding_loop(function, variable, program)) is not None:
+    if (loop := folding_loop(function, variable)) is not None:
         return Finding(
             span,
             f"{name} is made by `ones` and gives `n_steps`, which Theano folds to 1 as it builds the loop",
@@ -102,8 +102,8 @@ def _judge(function: FunctionCompiled, entry: FunctionInput, program: Program) -
             help=DECLARE,
             fix=_free_variable(variable, program),
         )
-    for call in program.events_of(FunctionCalled):
-        for argument in call.arguments if call.function is function and not call.doubtful else ():
+    for call in program.once(Index).calls[function]:
+        for argument in call.arguments if not call.doubtful else ():
             if argument.input is variable and argument.fault == "length" and not call.caught:
                 axis = int(argument.detail)
                 length = (argument.value.shape or ())[axis]

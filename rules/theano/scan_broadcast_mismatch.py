@@ -24,6 +24,7 @@ from scanlint.api import (
     rule,
 )
 
+from ._index import Index
 from ._places import item, result_sites, state_site
 from ._repairs import FILLS, fix_of, own_call, together, unbroadcast
 from ._wording import axes_text, result_note, state_name, state_span
@@ -77,7 +78,7 @@ def scan_broadcast_mismatch(loop: ScanTraced, program: Program) -> Iterator[Find
 
 def _is_needed(loop: ScanTraced, state: ScanState, program: Program) -> bool:
     """Theano drops a state that no output needs before it compares types."""
-    users = [function for function in program.events_of(FunctionCompiled) if loop in function.loops]
+    users = program.once(Index).users[loop]
     return not users or any(function.states is None or state in function.states for function in users)
 
 
@@ -169,12 +170,8 @@ def _gains_flag(loop: ScanTraced, state: ScanState, program: Program) -> Finding
     axes = state.gap.gains
     edits = together(unbroadcast(site, axes) for site in result_sites(loop, state.index))
     # The same step may serve loops whose state does have the flag.
-    others = [
-        other
-        for each in program.events_of(ScanTraced)
-        for other in each.states
-        if each.returns == loop.returns and other.index == state.index
-    ]
+    loops = program.once(Index).returning_by[loop.returns]
+    others = [other for each in loops for other in each.states if other.index == state.index]
     harmless = all(_unflagged_on(other.argument, axes) for other in others)
     return Finding(
         state_span(loop, state),
@@ -204,18 +201,14 @@ def _unflag_state(site: Site | None, state: ScanState, axes: tuple[int, ...]) ->
 
 def _drop_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...], program: Program) -> Fix | None:
     """Where the state goes into the loop, or else where it is made, if that harms no other use."""
-    loops = program.events_of(ScanTraced)
-    states = [(each, other) for each in loops for other in each.states]
+    index = program.once(Index)
     passed, made = state_site(loop, state), state.initial.site if state.initial.op in FILLS else None
     if passed is not None:
-        sharing = [other for each, other in states if state_site(each, other) == passed]
-        # Another call may pass a list, or nothing, by the same expression.
-        repeats = (each for each in loops if each.site == loop.site and loop.site.contains(passed))
-        alike = all(any(other in sharing for other in each.states) for each in repeats)
-        if alike and all(_can_lose(other, state, axes) for other in sharing):
+        harmless = all(_can_lose(other, state, axes) for other in index.passed_by[passed])
+        if harmless and index.always_one_state(loop, passed):
             return fix_of(_unflag_state(passed, state, axes), safe=not state.swapped_with)
     if made is not None:
-        sharing = [other for _, other in states if other.initial.site == made]
+        sharing = [other for each in index.loops for other in each.states if other.initial.site == made]
         alone = _only_a_state(state.initial, sharing, program)
         if alone and all(_can_lose(other, state, axes) for other in sharing):
             return fix_of(_unflag_state(made, state, axes), safe=not state.swapped_with)

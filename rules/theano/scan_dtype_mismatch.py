@@ -19,6 +19,7 @@ from scanlint.api import (
     rule,
 )
 
+from ._index import Index
 from ._places import result_sites, state_site
 from ._repairs import cast, fix_of, together, with_dtype
 from ._wording import dtype_notes, result_note, state_name, state_span
@@ -64,15 +65,11 @@ def _is_literal(state: ScanState) -> bool:
 
 def _widen(loop: ScanTraced, state: ScanState, dtype: str | None, program: Program, safe: bool) -> Fix | None:
     site = state_site(loop, state)
-    repeats = [each for each in program.events_of(ScanTraced) if each.site == loop.site]
-    twins = [other for each in repeats for other in each.states if state_site(each, other) == site]
-    alike = len(twins) == len(repeats) and all(
-        type(twin.given) is type(state.given)
-        and twin.result
-        and state.result
-        and twin.result.dtype == state.result.dtype
-        for twin in twins
-    )
+    if site is None:
+        return None
+    index = program.once(Index)
+    kinds = {(type(twin.given), twin.result and twin.result.dtype) for twin in index.passed_by[site]}
+    alike = len(kinds) == 1 and index.always_one_state(loop, site)
     if alike and as_number(state.given) is not None:
         return fix_of(with_dtype(site, "theano.tensor.constant", dtype, "dtype="), safe)
     return fix_of(cast(site, dtype), safe and alike)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from scanlint.api import (
     Edit,
     Finding,
-    FunctionCalled,
     FunctionCompiled,
     Note,
     Program,
@@ -21,6 +20,7 @@ from scanlint.api import (
     wrap,
 )
 
+from ._index import Index
 from ._repairs import fix_of
 
 
@@ -58,7 +58,7 @@ def scan_updates_dropped(event: FunctionCompiled | ScanTraced, program: Program)
             continue
         if not loop.updates and loop.inner_draw is None and _runs_at_most_once(event, program):
             continue
-        users = [function for function in program.events_of(FunctionCompiled) if loop in function.loops]
+        users = program.once(Index).users[loop]
         if loop.inner_draw is not None or all(_drops(function, loop) for function in users):
             note = Note(event.site, "this is compiled without them")
             yield _finding(loop, note)._replace(fix=fix_of(_pass_on(loop, event), safe=False))
@@ -81,7 +81,7 @@ def _runs_at_most_once(function: FunctionCompiled, program: Program) -> bool:
     kept = any(
         use.function != scope or not (use.parent and isinstance(use.parent.node, nodes.Call)) for use in uses
     )
-    return not kept and sum(call.function is function for call in program.events_of(FunctionCalled)) < 2
+    return not kept and len(program.once(Index).calls[function]) < 2
 
 
 def _finding(loop: ScanTraced, dropped: Note) -> Finding:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint.api import Finding, FunctionCompiled, Note, Program, add_argument, replace, rule
+from scanlint.api import Finding, FunctionCompiled, Note, add_argument, replace, rule
 
 from ._inputs import capturing_loop, folding_loop, input_span
 from ._repairs import fix_of
@@ -15,7 +15,7 @@ from ._wording import listed, named
     "unused-function-input",
     symptoms=("UnusedInputError", "is not part of the computational graph needed to compute the outputs"),
 )
-def unused_function_input(function: FunctionCompiled, program: Program) -> Iterator[Finding]:
+def unused_function_input(function: FunctionCompiled) -> Iterator[Finding]:
     """No output or update of a compiled function depends on one of its inputs.
 
     Theano refuses that unless `on_unused_input` is "ignore" or "warn". It also refuses an unused key of `givens`
@@ -38,7 +38,7 @@ def unused_function_input(function: FunctionCompiled, program: Program) -> Itera
         entry
         for entry in function.unused
         if not entry.computed
-        or not (capturing_loop(function, entry.variable) or folding_loop(function, entry.variable, program))
+        or not (capturing_loop(function, entry.variable) or folding_loop(function, entry.variable))
     ]
     call = function.site
     if unused:

@@ -32,7 +32,7 @@ OPS = [
     ),
     op("theano.clone({a} * 2, dict([({a}, {a} + {a})]))", a=WIDE),
     op(
-        "theano.grad(({a} * {b}).sum(), {a})",
+        "theano.grad((({a} * {b}) ** 2).sum(), {a})",
         a="input float[m,n] | variable float[m,n]",
         b="float[m,n] | float[n]",
     ),

@@ -8,14 +8,16 @@ from scanlint.events.theano import Assignment, TypeGap
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.theano.flags import unflagged
 from scanlint.frameworks.theano.graph.fitting import refusal, type_gap
-from scanlint.frameworks.theano.graph.nodes import StepArgument
+from scanlint.frameworks.theano.graph.nodes import ARITHMETIC, StepArgument, operation
 from scanlint.frameworks.theano.variable import SharedVariable, Variable
-from scanlint.tensors import Conflict
+from scanlint.tensors import Conflict, Tensor
 from scanlint.values import Const, Context, External, Mapping, Sequence, Value, as_items, is_none
 from scanlint.values.models import alias, model
 
 if TYPE_CHECKING:
     from scanlint.source.site import Site
+
+MAX_DEPTH = 4
 
 
 class Pairs(NamedTuple):
@@ -58,6 +60,14 @@ def _update(context: Context, target: Variable, given: Value, origin: Site | Non
     return Assignment(target, value, gap, False, origin)
 
 
+def _keeps_lengths(target: Tensor, value: Tensor, depth: int = MAX_DEPTH) -> bool:
+    """Whether it is arithmetic on the target itself, which has the target's lengths or fails."""
+    if value is target:
+        return True
+    operands = value.inputs if depth and operation(value) in ARITHMETIC else ()
+    return any(_keeps_lengths(target, operand, depth - 1) for operand in operands)
+
+
 def read_updates(context: Context, updates: Pairs) -> tuple[Assignment, ...]:
     """The updates, each judged against its target. A target forgets the lengths that they may change."""
     found: list[Assignment] = []
@@ -65,7 +75,8 @@ def read_updates(context: Context, updates: Pairs) -> tuple[Assignment, ...]:
     for target, given in updates.pairs:
         update = _update(context, target, given, updates.origin)
         if isinstance(target, SharedVariable):
-            target.receives(update.value.shape)
+            if not _keeps_lengths(target, update.value):
+                target.receives(update.value.shape)
             if target in seen:
                 update = update._replace(fault="repeated")
             seen.add(target)

@@ -110,6 +110,9 @@ class CompiledFunction(Value):
         self.single = isinstance(layout, (Variable, Out))
         self.keys = [key for key, _ in layout.pairs] if isinstance(layout, Mapping) else None
         self.trusts_input = False
+        # After a fault in the inputs, how many arguments a call should pass is not known.
+        self.sound = not (event.missing or event.unused or any(entry.fault for entry in event.inputs))
+        self.stored = [tensor for tensor in event.surely if isinstance(tensor, SharedVariable)]
         # The outputs by what was fed, as training loops repeat one call.
         self.carried: dict[abc.Hashable, list[Tensor]] = {}
 
@@ -181,7 +184,7 @@ def _carry(context: Context, function: CompiledFunction, called: FunctionCalled)
     fed: dict[Tensor, Tensor] = {entry.variable: like_type(entry.variable) for entry in function.inputs or ()}
     fed.update({argument.input: _fed(argument) for argument in called.arguments})
     facts = [(tensor.shape, tensor.contents) for tensor in fed.values()]
-    stored = [tensor.shape for tensor in function.event.surely if isinstance(tensor, SharedVariable)]
+    stored = [tensor.shape for tensor in function.stored]
     signature = (*facts, *stored, context.conditions)
     if signature not in function.carried:
         for key, value in function.givens.items():
@@ -212,10 +215,16 @@ def _results(context: Context, function: CompiledFunction, outputs: abc.Iterable
 def call(context: Context, self: CompiledFunction, /, *arguments: Value, **keywords: Value) -> Value:
     if "output_subset" in keywords:
         return UNKNOWN
-    if self.inputs is not None and not self.trusts_input:
-        called = _bind(context, self, arguments, keywords)
+    called = None if self.inputs is None or self.trusts_input else _bind(context, self, arguments, keywords)
+    miscounted = called is not None and bool(called.omitted or called.surplus or called.stray_keywords)
+    if called is None or (miscounted and not self.sound):
+        # Whatever the inputs are, none takes a symbolic value.
+        places: list[tuple[int | str, Value]] = [*enumerate(arguments), *keywords.items()]
+        checked = (_check(context, In(Variable.unknown()), place, value) for place, value in places)
+        context.emit(FunctionCalled(self.event, tuple(checked)))
+    else:
         context.emit(called)
-        if not (called.omitted or called.surplus or any(argument.fault for argument in called.arguments)):
+        if self.sound and not miscounted and not any(argument.fault for argument in called.arguments):
             return _results(context, self, _carry(context, self, called))
     exact = self.givens is not None
     return _results(

@@ -197,12 +197,8 @@ def _compile(
         unused_givens=_unused_givens(givens, needed, keys or {}) if strict and complete else (),
     )
     context.emit(event)
-    # After a fault in the inputs, what a call should pass is not known.
-    sound = not (missing or unused or any(entry.fault for entry in inputs.judged))
     fitting = keys is not None and not any(given.gap.exists for given in event.givens)
-    return CompiledFunction(
-        event, inputs.declared if sound else None, outputs, results, replacements if fitting else None
-    )
+    return CompiledFunction(event, inputs.declared, outputs, results, replacements if fitting else None)
 
 
 @model("theano.function")

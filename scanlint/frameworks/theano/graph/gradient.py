@@ -6,13 +6,13 @@ from collections import abc
 from functools import partial
 
 from scanlint.events.theano import GradientTaken
-from scanlint.frameworks.numpy.dtypes import is_discrete, is_float, promote
+from scanlint.frameworks.numpy.dtypes import FLOATX, is_discrete, is_float, promote
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.theano.flags import UNFLAGGED, flagged
 from scanlint.frameworks.theano.graph.assignments import operand, read_pairs
 from scanlint.frameworks.theano.graph.dependencies import flow, identities, sources
 from scanlint.frameworks.theano.graph.fitting import type_gap
-from scanlint.frameworks.theano.graph.nodes import operation, perhaps
+from scanlint.frameworks.theano.graph.nodes import ARITHMETIC, operation, perhaps
 from scanlint.frameworks.theano.graph.scan_operands import entries, like_type
 from scanlint.frameworks.theano.graph.scan_pairs import holds_pair
 from scanlint.frameworks.theano.variable import Variable, op
@@ -23,10 +23,6 @@ from scanlint.values.models import alias, model
 
 RAISE = Const("raise")
 ZERO = Const("zero")
-# Ops whose gradient has the dtype of their result, unless it is summed over new axes.
-ARITHMETIC = frozenset(
-    f"__{side}{name}__" for name in ("add", "sub", "mul", "div", "truediv") for side in ("", "r")
-)
 
 
 def _same_pattern(first: Tensor, second: Tensor) -> bool:
@@ -51,6 +47,9 @@ class Differentiation:
 
     def dtype(self, variable: Variable) -> str | None:
         """A gradient is as wide as the widest op that reads the variable, whatever comes after that."""
+        if is_discrete(variable.dtype):
+            # It is some float, and no more is claimed of floatX.
+            return FLOATX
         if not self.complete or not is_float(variable.dtype) or variable.opaque:
             return None
         dtype = variable.dtype
@@ -59,6 +58,7 @@ class Differentiation:
                 return None
             if user.dtype != variable.dtype and not is_discrete(user.dtype):
                 name = operation(user)
+                # Summing over broadcast axes would cast it back.
                 widens = name == "dot" or (name in ARITHMETIC and _same_pattern(user, variable))
                 dtype = promote(dtype, user.dtype) if widens else None
         return dtype

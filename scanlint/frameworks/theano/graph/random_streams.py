@@ -14,7 +14,7 @@ from scanlint.frameworks.theano.graph.nodes import StreamState
 from scanlint.frameworks.theano.sizes import symbolic_shape
 from scanlint.frameworks.theano.variable import Variable, op
 from scanlint.frameworks.versions import THEANO_0_8, runs_on
-from scanlint.tensors import ANY, Dim, Shape
+from scanlint.tensors import ANY, Shape
 from scanlint.values import NONE, Const, Context, Value, as_int, as_items, is_none
 from scanlint.values.models import model
 
@@ -94,7 +94,7 @@ def _mrg_shape(context: Context, size: Value, name: str) -> Shape | None:
     old = name != "normal" and runs_on(context, THEANO_0_8)
     if shape is None or old is False:
         return shape
-    return tuple(flagged(dim, False if old or dim.broadcast is False else None) for dim in shape)
+    return unflagged(shape) if old else _flags_unknown(shape)
 
 
 def _draw(context: Context, streams: Value, name: str, size: Value, rest: dict[str, Value]) -> Variable:
@@ -131,10 +131,13 @@ for _name in MRG_DISTRIBUTIONS:
     _declare(MRG, _name)
 
 
+def _flags_unknown(shape: Shape | None) -> Shape | None:
+    """A shape whose flags may have been dropped."""
+    return shape and tuple(flagged(dim, False if dim.broadcast is False else None) for dim in shape)
+
+
 def _sizes(context: Context, size: Value) -> Shape | None:
-    """The leading axes of a draw whose flags are not modelled."""
-    shape = () if is_none(size) else symbolic_shape(context, size)
-    return shape and tuple(flagged(Dim(dim.size, dim.origin), None) for dim in shape)
+    return () if is_none(size) else _flags_unknown(symbolic_shape(context, size))
 
 
 @op(f"{SHARED}.multinomial", f"{MRG}.multinomial")
@@ -150,8 +153,7 @@ def multinomial(
 ) -> Variable:
     plain = pvals is not None and is_none(size) and is_none(ndim) and isinstance(n, Const)
     shape = pvals.shape if plain and pvals is not None else None
-    loose = shape and tuple(flagged(dim, False if dim.broadcast is False else None) for dim in shape)
-    return Draw(theano_dtype(context, dtype, "int64"), loose)
+    return Draw(theano_dtype(context, dtype, "int64"), _flags_unknown(shape))
 
 
 @op(f"{SHARED}.permutation")
@@ -183,4 +185,4 @@ def choice(
 
 @op(f"{SHARED}.shuffle_row_elements")
 def shuffle_row_elements(self: Value, input: Variable) -> Variable:
-    return Draw(input.dtype, input.shape)
+    return Draw(input.dtype, _flags_unknown(input.shape))

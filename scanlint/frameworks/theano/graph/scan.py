@@ -86,14 +86,15 @@ def _call_step(context: Context, request: Request, operands: Operands, step: Cal
     return context.trace(request.fn, arguments)
 
 
-def _judge_states(context: Context, states: tuple[ScanState, ...], results: tuple[Tensor, ...]) -> None:
+def _judge_states(context: Context, loop: ScanTraced, arguments: list[Tensor]) -> None:
+    states, results = loop.states, loop.results
     for state in states:
         state.result = results[state.index]
         state.gap = type_gap(state.argument, state.result)
     for state in states:
         assert state.result is not None
         conflict = length_conflict(state.argument, state.result)
-        upstream, complete = flow([state.result], cuts={a for s in states for a in s.arguments})
+        upstream, complete = flow([state.result], cuts=set(arguments))
         state.recurrent = not complete or any(a in upstream for other in states for a in other.arguments)
         state.works_unflagged = works_unflagged(context, state, results)
         if conflict is not None and state.recurrent and not state.gap.exists:
@@ -254,7 +255,7 @@ def _scan(context: Context, request: Request) -> Value:
             context.emit(refusal)
         return _unknown_pair()
     builder = Builder(context, request, operands, traced, returned)
-    _judge_states(context, builder.loop.states, builder.results)
+    _judge_states(context, builder.loop, operands.own_arguments())
     outputs, updates = builder.outputs(), builder.updates()
     builder.note_captures(earlier)
     context.emit(builder.loop)
