@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from scanlint import __version__
-from scanlint.cli.streams import tell
+from scanlint.cli.streams import replace_closed_streams, tell
 from scanlint.settings import SettingsError
 from scanlint.settings.keys import FORMATS, TARGETS
 
@@ -95,6 +95,7 @@ def main(**options: Any) -> None:
 
     Each PATH is a script, a notebook, a folder, or - for standard input. The default is the current folder.
     """
+    replace_closed_streams()
     try:
         code = _dispatch(**options)
     except SettingsError as error:

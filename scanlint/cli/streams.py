@@ -10,6 +10,13 @@ from typing import TextIO
 from scanlint.report.text import inert
 
 
+def replace_closed_streams() -> None:
+    """Python makes a stream None if the shell closed it."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115 (open until the process ends)
+
+
 def has_color(stream: TextIO) -> bool:
     if os.environ.get("NO_COLOR"):
         return False

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import cache
+from sys import intern
 
 from scanlint.runner.cache import Cache
 from scanlint.runner.check import Task, check, failed, prepare
@@ -49,7 +50,7 @@ class Records:
         stale = [task for task in tasks if not self._recall(task, key_of)]
         if stale:
             for done, (task, record) in enumerate(self._check(stale, project), 1):
-                self._remembered[task.slot] = record
+                self._remember(task, record)
                 self._progress(done, len(stale))
         return [self._remembered[task.slot] for task in tasks]
 
@@ -62,8 +63,13 @@ class Records:
             record = decode(text)
             if any(self._kind_of(path) != kind for path, kind in record.probed.items()):
                 return False
-            self._remembered[task.slot] = record
+            self._remember(task, record)
         return all(key_of(path) == key for path, key in record.read.items())
+
+    def _remember(self, task: Task, record: Record) -> None:
+        """Many records name the same files, and what was probed does not change within a run."""
+        read = {intern(path): intern(key) for path, key in record.read.items()}
+        self._remembered[task.slot] = record._replace(read=read, probed={})
 
     def _check(self, tasks: Sequence[Task], project: Project) -> Iterator[tuple[Task, Record]]:
         from scanlint.runner.workers import Died, available_cores, perform

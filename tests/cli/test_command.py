@@ -159,6 +159,12 @@ def test_a_closed_pipe_ends_quietly(scratch):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+def test_a_closed_stream_is_no_fault(scratch):
+    scratch.write({"a.py": "(\n"})
+    done = subprocess.run(["sh", "-c", '"$0" -m scanlint >&-', sys.executable], capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"Checked 1 file: 1 error.\n")
+
+
 def test_ctrl_c_ends_quietly_and_leaves_no_worker(scratch, monkeypatch):
     def interrupt(task, project):
         (scratch.root / "worker").write_text(str(os.getpid()))
