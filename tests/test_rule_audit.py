@@ -3,6 +3,7 @@
 import pytest
 
 from scanlint.analysis import lint_text
+from scanlint.analysis.rules import installed_rules
 from tests.support.examples import BAD, EXAMPLES, GOOD, RULES
 from tests.support.fixtures import FIXTURES, TARGETS
 from tests.support.linting import summarise
@@ -21,6 +22,10 @@ def test_rule_has_a_faulty_fixture_and_a_near_miss(rule):
     kinds = {fixture.kind for fixture in FIXTURES if fixture.rule == rule.name}
     assert "ok" in kinds
     assert kinds & {"bad", "warn"}
+
+
+def test_every_rule_loads():
+    assert installed_rules().failures == ()
 
 
 def test_each_fixture_names_a_rule():

@@ -90,6 +90,7 @@ def test_unsafe_fix(before, after):
         ("numpy-on-tensor", "z = [x, y][n]"),
         ("numpy-on-tensor", "z = np.ones(3)[n]"),
         ("numpy-on-tensor", "z = float(n)"),
+        ("numpy-on-tensor", "z = np.zeros(3)\nz[0] = n"),
         ("numpy-on-tensor", "z = np.random.binomial(1, 0.5, size=x.shape)"),
         ("numpy-on-tensor", "z = np.mean(x, dtype='float32')"),
         ("numpy-on-tensor", "rows, columns = tf.shape(tf.ones([2, 2]))"),
@@ -121,6 +122,7 @@ def test_reported_without_a_fix(rule, code):
         "try:\n    z = len(x)\nexcept TypeError:\n    z = x.shape[0]",
         "def f(a):\n    return a.reshape((-1,))\nf(x)",
         "x.reshape((-1,))",
+        "w = tf.Variable([1.0])\nif hasattr(w, '__len__'):\n    list(w)",
         "tf.enable_eager_execution()\nw = tf.Variable(1)\nw.assign(2)\nif tf.ones([]) > 0:\n    np.sum(w)",
     ],
 )

@@ -5,7 +5,8 @@ from __future__ import annotations
 from scanlint.events.history import CallChange, Removal
 from scanlint.frameworks.history import History, OldForm, parameters
 from scanlint.frameworks.versions import THEANO_0_8, THEANO_1_0
-from scanlint.values import as_str
+from scanlint.values import INSPECTED, as_str
+from scanlint.values.models import constant
 
 DOWNSAMPLE = "theano.tensor.signal.downsample"
 POOL = "theano.tensor.signal.pool"
@@ -69,6 +70,10 @@ CALLS = {
         lambda arguments: "no longer takes `use_cuda`" if len(arguments) == 2 else None,
     ),
 }
+
+# 1.0 refuses the device `gpu`, so a test of the device can guard the old GPU back end.
+constant("theano.config.device", INSPECTED)
+constant("theano.config.init_gpu_device", INSPECTED)
 
 HISTORY = History(THEANO_0_8, THEANO_1_0, REMOVED, ADDED, CALLS)
 HISTORY.follow()
