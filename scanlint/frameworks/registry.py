@@ -12,6 +12,9 @@ PACKAGES = ("numpy", *FRAMEWORKS)
 
 @cache
 def load(name: str) -> None:
+    # Running a graph gives arrays, whether or not the script imports NumPy.
+    if name != "numpy":
+        load("numpy")
     import_all(f"{__package__}.{name}")
 
 

@@ -183,4 +183,5 @@ def has(run: Interpreter, owner: Value, name: str) -> bool | Unknown:
         return hasattr(SAMPLES[plain], name) if plain in SAMPLES else UNKNOWN
     if isinstance(owner, (Function, Partial)) and name == "__call__":
         return True
-    return externals.find(owner.type_names, name) is not None or INSPECTED
+    # The model of a special method may stand for its refusal.
+    return (not name.startswith("__") and externals.find(owner.type_names, name) is not None) or INSPECTED

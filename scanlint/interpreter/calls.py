@@ -34,6 +34,55 @@ from scanlint.values.models import LIBRARY
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
+# Methods of strings, containers, files and arrays. On an unknown object they run no code that matters.
+STORING_METHODS = frozenset({"append", "extend", "insert", "setdefault"})
+DATA_METHODS = STORING_METHODS | frozenset(
+    [
+        "strip",
+        "lstrip",
+        "rstrip",
+        "split",
+        "splitlines",
+        "format",
+        "join",
+        "lower",
+        "upper",
+        "replace",
+        "startswith",
+        "endswith",
+        "encode",
+        "decode",
+        "items",
+        "keys",
+        "values",
+        "iteritems",
+        "copy",
+        "index",
+        "count",
+        "sort",
+        "pop",
+        "readline",
+        "readlines",
+        "flush",
+        "reshape",
+        "astype",
+        "mean",
+        "sum",
+        "std",
+        "min",
+        "max",
+        "argmax",
+        "argmin",
+        "tolist",
+        "flatten",
+        "ravel",
+        "transpose",
+        "squeeze",
+        "toarray",
+        "todense",
+    ]
+)
+
 
 def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
     written = node.function
@@ -53,11 +102,17 @@ def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
     if expects_error(written):
         _expect_errors(arguments)
     if function is not INERT and isinstance(function, Unknown) and owner is not None:
-        if type(owner) is Const:
-            return UNKNOWN
-        if owner.type_names and LIBRARY.is_harmless(f"{owner.type_names[0]}.{_last_name(written)}"):
+        name = _last_name(written)
+        if type(owner) is Const or (
+            owner.type_names and LIBRARY.is_harmless(f"{owner.type_names[0]}.{name}")
+        ):
             return function
         forgetting.forget_receiver(run, owner)
+        if name in DATA_METHODS and (isinstance(owner, Unknown) or classes.plain_type(owner)):
+            operands = [*arguments.positional, *arguments.keywords.values()]
+            if name in STORING_METHODS:
+                forgetting.forget(run, operands)
+            return externals.unknown_from(function, *operands)
     return call(run, function, arguments)
 
 

@@ -87,6 +87,7 @@ def invoke(
         return unmodelled(run, model.name, [*arguments, *keywords.values()])
     if result.priority == SYMBOLIC:
         run.symbols_made += 1
+        run.last_progress = run.steps_left
     return result
 
 

@@ -21,11 +21,15 @@ from scanlint.interpreter.flow import Exits, Raised
 from scanlint.interpreter.objects import Arguments, Frame, Function, Instance, Partial
 from scanlint.source import nodes
 from scanlint.values import NONE, UNKNOWN, Callee, Const, External, Mapping, Sequence, Value
+from scanlint.values.base import SYMBOLIC
 
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
 MAX_CALL_DEPTH = 48
+# How many statements of other files may run without touching a framework before their further calls are
+# left unknown: for a script, for a function without its callers, and on a path that is in doubt.
+SCRIPT_PATIENCE, FUNCTION_PATIENCE, DOUBTFUL_PATIENCE = 3000, 100, 10
 
 
 def make(run: Interpreter, node: nodes.Function) -> Function:
@@ -100,10 +104,27 @@ def _is_too_deep(run: Interpreter, node: nodes.Function) -> bool:
     )
 
 
-def _is_abstract(function: Function) -> bool:
-    return function.owner is not None and all(
-        isinstance(s, (nodes.Raise, nodes.Jump)) for s in function.node.body
+def _has_strayed(run: Interpreter, function: Function, arguments: Arguments) -> bool:
+    if run.frame.source is run.source or function.closure.source is run.source:
+        run.last_progress = run.steps_left
+        return False
+    patience = (
+        DOUBTFUL_PATIENCE if run.doubtful else SCRIPT_PATIENCE if run.whole_program else FUNCTION_PATIENCE
     )
+    if (
+        run.last_progress - run.steps_left <= patience >> (len(run.conditions) // 4)
+        or run.frame.function is None
+    ):
+        return False
+    given = (*arguments.positional, *arguments.keywords.values())
+    return run.doubtful or not any(value.priority == SYMBOLIC for value in given)
+
+
+def _is_abstract(run: Interpreter, function: Function) -> bool:
+    """Without the program that uses it, an empty method is one that a subclass fills in."""
+    if run.whole_program or function.owner is None:
+        return False
+    return all(isinstance(statement, (nodes.Raise, nodes.Jump)) for statement in function.node.body)
 
 
 def call(
@@ -114,8 +135,12 @@ def call(
 ) -> Value:
     node, closure = function.node, function.closure
     bound = _bind(function, arguments)
-    # Without the program that uses it, an empty method is one that a subclass fills in.
-    if bound is None or _is_too_deep(run, node) or (not run.whole_program and _is_abstract(function)):
+    if (
+        bound is None
+        or _is_too_deep(run, node)
+        or _has_strayed(run, function, arguments)
+        or _is_abstract(run, function)
+    ):
         return externals.unmodelled(run, "", [*arguments.positional, *arguments.keywords.values()])
     caller = run.site
     is_entry = caller.node is node

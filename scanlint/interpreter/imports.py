@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scanlint.interpreter import attributes, externals, statements, variables
+from scanlint.interpreter import attributes, effects, externals, statements, variables
 from scanlint.interpreter.flow import Raised
 from scanlint.interpreter.objects import Frame, LazyImport, Module
 from scanlint.source import nodes
-from scanlint.source.file import SourceError
+from scanlint.source.file import Source, SourceError
 from scanlint.values import UNKNOWN, Const, External, Value
 from scanlint.values.heap import clock
 from scanlint.values.models import LIBRARY
@@ -40,12 +41,7 @@ def execute_import(run: Interpreter, node: nodes.Import) -> bool:
 def _import(run: Interpreter, dotted: str, level: int) -> list[Value]:
     """Each module along a dotted name."""
     first, *rest = dotted.split(".")
-    location = None
-    if level or first not in LIBRARY.loaders:
-        location = run.project.find(run.frame.source, first, level)
-    chain: list[Value] = [
-        _module(run, location) if location else UNKNOWN if level else externals.top_level(first)
-    ]
+    chain = [_find(run, run.frame.source, first, level) or (UNKNOWN if level else externals.top_level(first))]
     for name in rest:
         parent = chain[-1]
         if isinstance(parent, Module):
@@ -54,6 +50,11 @@ def _import(run: Interpreter, dotted: str, level: int) -> list[Value]:
             chain.append(attributes.get(run, parent, name))
     _run_if_it_acts(run, chain[-1])
     return chain
+
+
+def _find(run: Interpreter, importer: Source, name: str, level: int) -> Module | None:
+    location = run.project.find(importer, name, level) if level or name not in LIBRARY.loaders else None
+    return None if location is None else _module(run, location)
 
 
 def _import_from(run: Interpreter, owner: Value, name: str) -> Value:
@@ -86,42 +87,33 @@ def _tree(module: Module) -> nodes.Module | None:
 
 
 def _run_if_it_acts(run: Interpreter, module: Value | None) -> None:
-    """Run a module now if that can have an effect. One that only defines things waits until it is needed."""
-    if isinstance(module, Module) and module.frame is None:
-        tree = _tree(module)
-        if tree is not None and _acts(tree.body):
-            _load(run, module, late=run.importing_late)
+    """Run a module now if that can matter. One that only defines things waits until it is needed."""
+    if not isinstance(module, Module) or module.is_scanned or run.importing_late:
+        return
+    module.is_scanned = True
+    source = module.location.source
+    tree = _tree(module)
+    if source is None or tree is None or module.frame is not None:
+        return
+    if effects.acts(tree):
+        _load(run, module, late=False)
+    elif run.is_script and module.location.folder is None:
+        # What it imports may define flags or set options. A package's index would lead everywhere.
+        for statement in tree.body:
+            for imported in _named_by(run, source, statement) if isinstance(statement, nodes.Import) else ():
+                _run_if_it_acts(run, imported)
 
 
-def _acts(block: nodes.Block) -> bool:
-    for statement in block:
-        if isinstance(statement, (nodes.Function, nodes.Import, nodes.Jump)) or _is_main_guard(statement):
-            continue
-        if isinstance(statement, nodes.Class):
-            if _acts(statement.body):
-                return True
-        elif not isinstance(statement, nodes.Assign) or not _is_plain(statement):
-            return True
-    return False
-
-
-def _is_main_guard(statement: nodes.Node) -> bool:
-    if (
-        not isinstance(statement, nodes.If)
-        or statement.otherwise
-        or not isinstance(statement.test, nodes.Compare)
-    ):
-        return False
-    subject = statement.test.operands[0]
-    return (
-        isinstance(subject, nodes.Name) and subject.id == "__name__" and statement.test.operators == ("==",)
-    )
-
-
-def _is_plain(assignment: nodes.Assign) -> bool:
-    if any(isinstance(target, (nodes.Attribute, nodes.Subscript)) for target in assignment.targets):
-        return False
-    return not any(type(node) is nodes.Call for node in nodes.walk(assignment.value))
+def _named_by(run: Interpreter, importer: Source, statement: nodes.Import) -> Iterator[Module | None]:
+    for imported in statement.names:
+        dotted = imported.name if statement.module is None else statement.module
+        first, *rest = dotted.split(".")
+        module = _find(run, importer, first, statement.level)
+        for name in rest:
+            module = module and _submodule(run, module, name)
+        yield module
+        if module is not None and statement.module is not None:
+            yield _submodule(run, module, imported.name)
 
 
 def open_frame(module: Module, tree: nodes.Module) -> Frame:
@@ -155,9 +147,7 @@ def _load(run: Interpreter, module: Module, late: bool) -> None:
 
 def frame_of(run: Interpreter, module: Module) -> Frame | None:
     if module.frame is None:
-        tree = _tree(module)
-        if tree is not None:
-            _load(run, module, late=True)
+        _load(run, module, late=True)
     return module.frame
 
 

@@ -35,7 +35,9 @@ def repeat(run: Interpreter, items: iteration.Items, one_pass: Pass) -> bool:
     """Run a pass for each item, and say whether the loop can run out of items."""
     if isinstance(items, Stream):
         passes = partial(_first_and_rest, run, partial(one_pass, items.first), partial(one_pass, items.rest))
-        return passes() if items.length else flow.fork(run, [passes, flow.skip], [False, False])
+        if not items.length:
+            return flow.fork(run, [passes, flow.skip], [False, False])
+        return passes() and _last(run, one_pass, items.last)
     allowance = Allowance(
         run, over_objects=any(type(item) is not Const or type(item.value) is str for item in items)
     )
@@ -45,8 +47,14 @@ def repeat(run: Interpreter, items: iteration.Items, one_pass: Pass) -> bool:
             return False
         remaining = len(items) - index - 1
         if remaining > 1 and not allowance.covers(remaining):
-            return _rest(run, allowance.mark, partial(one_pass, summary(items[index + 1 :])))
+            rest = partial(one_pass, summary(items[index + 1 :]))
+            return _rest(run, allowance.mark, rest) and _last(run, one_pass, items[-1])
     return True
+
+
+def _last(run: Interpreter, one_pass: Pass, item: Value | None) -> bool:
+    """The last pass is often the odd one, as with a short batch. Within a summary it is not worth its cost."""
+    return item is None or run.repeating or one_pass(item)
 
 
 class Allowance:

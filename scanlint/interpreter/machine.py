@@ -9,6 +9,7 @@ from scanlint.interpreter import (
     attributes,
     calls,
     classes,
+    effects,
     expressions,
     flow,
     forgetting,
@@ -70,6 +71,7 @@ class Interpreter:
         self.heap = Heap()
         self.states: dict[type, Any] = {type(state): state for state in states}
         self.main = Module(Location(source, None), is_main=True)
+        self.is_script = effects.acts(source.tree, as_main=True)
         self.modules: dict[Location, Module] = {}
 
         # The circumstances of the current path.
@@ -90,6 +92,8 @@ class Interpreter:
         self.in_unseen_block = False
         self.exits_taken = 0
         self.symbols_made = 0
+        # `steps_left` when the linted file last made a call, or a framework last made a symbol.
+        self.last_progress = 0
         self.decisions: dict[nodes.Node, bool] = {}
         self.last_returns: tuple[Site, ...] = ()
         # The classes whose bodies are running, and what has been worked out about finished ones.

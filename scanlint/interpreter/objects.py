@@ -48,11 +48,13 @@ class Frame(Store):
 
 
 class Module(Value):
-    __slots__ = ("frame", "is_main", "location", "stars")
+    __slots__ = ("frame", "is_main", "is_scanned", "location", "stars")
 
     def __init__(self, location: Location, is_main: bool = False) -> None:
         self.location = location
         self.is_main = is_main
+        # Whether it has been decided if it must run when it is imported.
+        self.is_scanned = False
         # None until it has started to run.
         self.frame: Frame | None = None
         self.stars: list[Value] = []
@@ -177,12 +179,15 @@ class Super(Value):
 class Stream(Value):
     """A long or unknown run of items of which the first is better known than the rest, as in `range(n)`."""
 
-    __slots__ = ("first", "length", "rest")
+    __slots__ = ("first", "last", "length", "rest")
 
-    def __init__(self, first: Value, rest: Value, length: int | None = None) -> None:
+    def __init__(
+        self, first: Value, rest: Value, length: int | None = None, last: Value | None = None
+    ) -> None:
         self.first = first
         self.rest = rest
         self.length = length
+        self.last = last
 
 
 class Arguments(NamedTuple):

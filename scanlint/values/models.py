@@ -62,8 +62,8 @@ class Model:
     @cached_property
     def takes_any_receiver(self) -> bool:
         """Whether, as a method, it can be given an object of a project's subclass."""
-        _, positional, annotations, _, _ = self.signature
-        return not positional or annotations.get(positional[0], "Value") in ("Value", str(Value))
+        receivers = self.signature.positional[:1]
+        return all(self.function.__annotations__.get(name, Value) in ("Value", Value) for name in receivers)
 
     def fits(self, count: int, keywords: Keywords) -> bool:
         _, positional, annotations, required, any_keyword = self.signature

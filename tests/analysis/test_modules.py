@@ -24,6 +24,11 @@ LAYOUTS = {
         "sizes.N",
         {"sizes.py": "N = 3", "setup.py": "import sizes\nsizes.N = 4"},
     ),
+    "changed by an import of an import": (
+        "import sizes, model",
+        "sizes.N",
+        {"sizes.py": "N = 3", "model.py": "import setup", "setup.py": "import sizes\nsizes.N = 4"},
+    ),
     "first needed in a branch": (
         "import sizes, os\nif os.getenv('X'):\n    print(sizes.N)",
         "sizes.N",

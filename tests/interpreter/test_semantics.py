@@ -175,6 +175,14 @@ EXACT = {
     "recursion": "def depth(n):\n    return 0 if n == 0 else 1 + depth(n - 1)\nresult = depth(10)",
     "certain exception": "try:\n    raise KeyError\nexcept KeyError:\n    result = 1",
     "copies": "import copy\na = {'k': [1]}\nb = copy.deepcopy(a)\nb['k'].append(2)\nresult = a, b",
+    "optparse": """
+        import optparse
+        parser = optparse.OptionParser()
+        parser.add_option('-n', '--units', type='int', default='9')
+        parser.set_defaults(depth=2)
+        options, _ = parser.parse_args([])
+        result = options.units, options.depth
+    """,
     "argparse": """
         import argparse
         parser = argparse.ArgumentParser()

@@ -64,7 +64,7 @@ def make_range(run: Interpreter, first: Value, *rest: Value, **display: Value) -
         return Stream(start, UNKNOWN)
     numbered = range(*known)
     if len(numbered) > MAX_RANGE:
-        return Stream(start, UNKNOWN, len(numbered))
+        return Stream(start, UNKNOWN, len(numbered), Const(numbered[-1], origin))
     return Sequence("list", tuple(Const(number, origin) for number in numbered), origin)
 
 

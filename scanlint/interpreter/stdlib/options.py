@@ -13,6 +13,7 @@ from scanlint.values import (
     UNKNOWN,
     Const,
     Context,
+    External,
     Mapping,
     Sequence,
     Value,
@@ -27,19 +28,29 @@ if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
 PARSER = "argparse.ArgumentParser"
+OLD_PARSER = "optparse.OptionParser"
 IMPLIED_DEFAULTS = {"store_true": FALSE, "store_false": TRUE}
 
 harmless(*(f"{PARSER}.{name}" for name in ("print_help", "print_usage", "register", "error")))
 
 
 class Parser(Value):
-    type_names = (PARSER,)
+    type_names: tuple[str, ...] = (PARSER,)
 
     def __init__(self) -> None:
         self.defaults = Mapping()
 
     def escaped(self, context: Context) -> None:
         context.forget(self.defaults)
+
+
+class OldParser(Parser):
+    type_names = (OLD_PARSER,)
+
+
+@model(OLD_PARSER)
+def make_old_parser(*arguments: Value, **options: Value) -> Value:
+    return OldParser()
 
 
 @model(PARSER)
@@ -52,7 +63,7 @@ def group(parser: Value, *arguments: Value, **options: Value) -> Value:
     return parser
 
 
-@model(f"{PARSER}.add_argument")
+@model(f"{PARSER}.add_argument", f"{OLD_PARSER}.add_option")
 def add_argument(run: Interpreter, parser: Value, /, *names: Value, **options: Value) -> Value:
     if not isinstance(parser, Parser):
         return UNKNOWN
@@ -62,8 +73,10 @@ def add_argument(run: Interpreter, parser: Value, /, *names: Value, **options: V
         return UNKNOWN
     flag = next((text for text in flags if text.startswith("--")), flags[0])
     default = options.get("default") or IMPLIED_DEFAULTS.get(as_str(options.get("action", NONE)) or "", NONE)
-    if as_str(default) is not None and "type" in options and as_str(options["type"]) is None:
-        default = run.call(options["type"], [default])
+    if as_str(default) is not None and "type" in options:
+        named = as_str(options["type"])
+        convert = options["type"] if named is None else External(f"builtins.{named}")
+        default = default if named in ("string", "choice") else run.call(convert, [default])
     # An option without a default is there to be given.
     given = is_none(default) or as_bool(options.get("required", FALSE)) is not False
     destination = options.get("dest") or Const(flag.lstrip("-").replace("-", "_"))
@@ -73,10 +86,9 @@ def add_argument(run: Interpreter, parser: Value, /, *names: Value, **options: V
     return UNKNOWN
 
 
-@model(f"{PARSER}.set_defaults")
-def set_defaults(run: Interpreter, parser: Value, /, **defaults: Value) -> None:
-    for name, value in defaults.items() if isinstance(parser, Parser) else ():
-        assert isinstance(parser, Parser)
+@model(f"{PARSER}.set_defaults", f"{OLD_PARSER}.set_defaults")
+def set_defaults(run: Interpreter, parser: Parser, /, **defaults: Value) -> None:
+    for name, value in defaults.items():
         mutation.set_entry(run, parser.defaults, Const(name), flag_default(value, f"--{name}", run.site))
 
 
@@ -91,7 +103,7 @@ def parse(run: Interpreter, parser: Value, args: Value = NONE, namespace: Value 
     return options
 
 
-@model(f"{PARSER}.parse_known_args")
+@model(f"{PARSER}.parse_known_args", f"{OLD_PARSER}.parse_args")
 def parse_known(
     run: Interpreter, parser: Value, args: Value = NONE, namespace: Value = NONE
 ) -> tuple[Value, Value]:
