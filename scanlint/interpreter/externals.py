@@ -27,10 +27,12 @@ def is_known(name: str) -> bool:
     return name in LIBRARY.models or name in LIBRARY.constants or name in LIBRARY.aliases
 
 
-def top_level(name: str) -> Value:
+def top_level(run: Interpreter, name: str) -> Value:
     """A package from outside the project; unknown unless something is registered under its name."""
     if name in LIBRARY.loaders:
         LIBRARY.loaders[name]()
+    if name in LIBRARY.watchers:
+        LIBRARY.watchers[name](run, External(name))
     return External(LIBRARY.aliases.get(name, name), name) if name in LIBRARY.packages else UNKNOWN
 
 

@@ -41,7 +41,9 @@ def execute_import(run: Interpreter, node: nodes.Import) -> bool:
 def _import(run: Interpreter, dotted: str, level: int) -> list[Value]:
     """Each module along a dotted name."""
     first, *rest = dotted.split(".")
-    chain = [_find(run, run.frame.source, first, level) or (UNKNOWN if level else externals.top_level(first))]
+    chain = [
+        _find(run, run.frame.source, first, level) or (UNKNOWN if level else externals.top_level(run, first))
+    ]
     for name in rest:
         parent = chain[-1]
         if isinstance(parent, Module):

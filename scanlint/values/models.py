@@ -62,8 +62,10 @@ class Model:
     @cached_property
     def takes_any_receiver(self) -> bool:
         """Whether, as a method, it can be given an object of a project's subclass."""
-        receivers = self.signature.positional[:1]
-        return all(self.function.__annotations__.get(name, Value) in ("Value", Value) for name in receivers)
+        parameters = list(inspect.signature(self.function).parameters.values())[
+            self.signature.takes_context :
+        ]
+        return all(receiver.annotation in ("Value", Value) for receiver in parameters[:1])
 
     def fits(self, count: int, keywords: Keywords) -> bool:
         _, positional, annotations, required, any_keyword = self.signature
