@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from scanlint.api import Assignment, ScanState, ScanTraced, Site, Tensor, nodes
 
@@ -43,14 +43,17 @@ def inside(call: Site, *candidates: Site | None) -> Site:
     return next((site for site in candidates if site is not None and call.contains(site)), call)
 
 
-def loop_argument(call: Site, position: int, keyword: str) -> Site | None:
-    """An argument of a loop. Positions count only if no `partial` can have bound some."""
+def calls_by_name(call: Site, names: Container[str]) -> bool:
+    """Whether a call names one of these functions, or an import of one, so that no `partial` has bound arguments."""
     if not isinstance(call.node, nodes.Call):
-        return None
-    name = call.at(call.node.function).text.rpartition(".")[2]
+        return False
+    called = call.at(call.node.function).text.rpartition(".")[2]
     imported = (node for node in nodes.walk(call.source.tree) if isinstance(node, nodes.Imported))
-    direct = name in LOOPS or any(node.alias == name and node.name in LOOPS for node in imported)
-    return call.argument(position if direct else None, keyword)
+    return called in names or any(node.alias == called and node.name in names for node in imported)
+
+
+def loop_argument(call: Site, position: int, keyword: str) -> Site | None:
+    return call.argument(position if calls_by_name(call, LOOPS) else None, keyword)
 
 
 def state_site(loop: ScanTraced, state: ScanState) -> Site | None:

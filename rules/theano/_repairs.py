@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from scanlint.api import Edit, Fix, Safety, Site, Spelling, Tensor, name_for, nodes, replace, wrap
+from scanlint.api import Edit, Fix, Safety, Site, Spelling, Tensor, name_for, replace, wrap
+
+from ._places import calls_by_name
 
 FILLS = ("theano.tensor.zeros", "theano.tensor.ones", "theano.tensor.alloc")
 COMMENT_OR_STRING = re.compile(r"""(#[^\r\n]*)|"[^"\r\n]*"|'[^'\r\n]*'""")
@@ -84,9 +86,4 @@ def is_fill(tensor: Tensor) -> bool:
 def own_call(tensor: Tensor) -> Site | None:
     """The call that made a tensor, if the function is named in it and takes its arguments from there."""
     site = tensor.site
-    if site is None or not isinstance(site.node, nodes.Call):
-        return None
-    name = tensor.op.rpartition(".")[2]
-    called = site.at(site.node.function).text.rpartition(".")[2]
-    imported = (node for node in nodes.walk(site.source.tree) if isinstance(node, nodes.Imported))
-    return site if called == name or any(n.alias == called and n.name == name for n in imported) else None
+    return site if site is not None and calls_by_name(site, [tensor.op.rpartition(".")[2]]) else None

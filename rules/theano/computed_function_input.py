@@ -6,9 +6,7 @@ import re
 from collections.abc import Iterator
 
 from scanlint.api import (
-    Edit,
     Finding,
-    Fix,
     FunctionCompiled,
     FunctionInput,
     Note,
@@ -17,26 +15,15 @@ from scanlint.api import (
     Severity,
     Site,
     Tensor,
-    name_for,
-    reach,
     rule,
 )
 
+from ._free_variables import free_variable, supplied_to, uses_fill
 from ._index import Index
 from ._inputs import capturing_loop, folding_loop, input_span
-from ._repairs import dtype_text, fix_of, is_fill, own_call, rewrite
+from ._repairs import is_fill
 from ._wording import named
 
-KINDS = ("scalar", "vector", "matrix", "tensor3", "tensor4")
-PREFIXES = {
-    "floatX": "",
-    "float32": "f",
-    "float64": "d",
-    "int8": "b",
-    "int16": "w",
-    "int32": "i",
-    "int64": "l",
-}
 ARITHMETIC = re.compile(r"__r?(add|sub|mul|div|truediv|floordiv)__")
 DECLARE = "declare it as a free variable"
 
@@ -89,7 +76,7 @@ def _judge(function: FunctionCompiled, entry: FunctionInput, program: Program) -
             ],
             effect=_capture_effect(function, variable),
             help=f"{DECLARE}, or pass it in `non_sequences`" if filled else "pass it in `non_sequences`",
-            fix=_free_variable(variable, program) if filled else None,
+            fix=free_variable(variable, program) if filled else None,
         )
     if not filled:
         return _rebound(function, variable, span)
@@ -100,7 +87,7 @@ def _judge(function: FunctionCompiled, entry: FunctionInput, program: Program) -
             notes=[made, Note(loop.site, "this builds a single step")],
             effect="one step runs, whatever is passed",
             help=DECLARE,
-            fix=_free_variable(variable, program),
+            fix=free_variable(variable, program),
         )
     for call in program.once(Index).calls[function]:
         for argument in call.arguments if not call.doubtful else ():
@@ -118,7 +105,7 @@ def _judge(function: FunctionCompiled, entry: FunctionInput, program: Program) -
                     effect="Theano raises TypeError at the call",
                     raises="TypeError",
                     help=DECLARE,
-                    fix=_free_variable(variable, program, flags_unwanted=True),
+                    fix=free_variable(variable, program, flags_unwanted=True),
                 )
     if any(_may_use_fill(other, function, variable) for other in program.events_of(FunctionCompiled)):
         return None
@@ -128,7 +115,7 @@ def _judge(function: FunctionCompiled, entry: FunctionInput, program: Program) -
         notes=[made],
         effect="this works until a step of `scan` captures the input, or one of its sizes is 1",
         help=DECLARE,
-        fix=_free_variable(variable, program),
+        fix=free_variable(variable, program),
         severity=Severity.WARNING,
     )
 
@@ -150,14 +137,15 @@ def _rebound(function: FunctionCompiled, variable: Tensor, span: Site) -> Findin
     step, name = variable, variable.binding
     while name is not None and ARITHMETIC.fullmatch(step.op.rpartition(".")[2]):
         operands = [operand for operand in step.inputs if operand.op != "theano.tensor.constant"]
-        if len(operands) != 1 or step.partial or step.site is None:
+        written = step.site
+        if len(operands) != 1 or step.partial or written is None:
             break
         (raw,) = operands
         if raw.inputs:
             step = raw
             continue
         free = not raw.opaque and raw.op not in ("theano.shared", "theano.scan") and not is_fill(raw)
-        same_name = re.search(rf"(?<![\w.]){re.escape(name.text)}(?![\w.])", step.site.text)
+        same_name = re.search(rf"(?<![\w.]){re.escape(name.text)}(?![\w.])", written.text)
         if not free or not same_name or any(entry.variable is raw for entry in function.inputs):
             break
         return Finding(
@@ -171,92 +159,10 @@ def _rebound(function: FunctionCompiled, variable: Tensor, span: Site) -> Findin
     return None
 
 
-def _supplied(function: FunctionCompiled) -> set[Tensor]:
-    return {entry.variable for entry in function.inputs} | {given.target for given in function.givens}
-
-
-def _uses_fill(function: FunctionCompiled, variable: Tensor, anywhere: bool) -> bool:
-    """Whether it needs the variable's own value, or with `anywhere` that of another made by the same call."""
-    needed = (*function.possibly, *(tensor for loop in function.loops for tensor in loop.copied))
-    made = (
-        t for t in needed if t is variable or (anywhere and t.site == variable.site and t.op == variable.op)
-    )
-    return not _supplied(function).issuperset(made)
-
-
 def _may_use_fill(other: FunctionCompiled, function: FunctionCompiled, variable: Tensor) -> bool:
-    if _uses_fill(other, variable, anywhere=other.entry != function.entry):
+    if uses_fill(other, variable, anywhere=other.entry != function.entry):
         return True
     # A graph that is not fully known may hold the variable, unless it is fed quite other inputs.
-    supplied = _supplied(other)
-    related = not supplied or not supplied.isdisjoint(_supplied(function))
+    supplied = supplied_to(other)
+    related = not supplied or not supplied.isdisjoint(supplied_to(function))
     return not other.complete and other.entry == function.entry and variable not in supplied and related
-
-
-def _relies_on_flag(function: FunctionCompiled, variable: Tensor) -> bool:
-    """Whether some op may stretch, or drop, an axis that the variable's size of 1 flagged."""
-    origins = {dim.origin for dim in variable.shape or () if dim.broadcast is not False}
-
-    def flags(tensor: Tensor) -> int:
-        return sum(dim.broadcast is not False and dim.origin in origins for dim in tensor.shape or ())
-
-    needed = (*function.possibly, *(tensor for loop in function.loops for tensor in loop.copied))
-    for user in needed if origins else ():
-        name = user.op.rpartition(".")[2]
-        combines = len(user.inputs) > 1 and name not in ("dot", "__getitem__", "concatenate")
-        if (combines or name in ("dimshuffle", "squeeze")) and any(
-            flags(t) > flags(user) for t in user.inputs
-        ):
-            return True
-    return False
-
-
-def _shape_needs_input(function: FunctionCompiled, variable: Tensor) -> bool:
-    """Whether another input may be needed only for the sizes of the fill."""
-    behind = reach([variable]).possibly
-    read = {
-        t for user in function.surely if user not in behind and user.op != "theano.scan" for t in user.inputs
-    }
-    read.update(tensor for loop in function.loops for tensor in loop.operands)
-    return any(e.variable in behind and e.variable not in read for e in function.inputs if not e.computed)
-
-
-def _free_variable(variable: Tensor, program: Program, flags_unwanted: bool = False) -> Fix | None:
-    functions = program.events_of(FunctionCompiled)
-    twins = [
-        e.variable for function in functions for e in function.inputs if e.variable.site == variable.site
-    ]
-    if any(twin.rank != variable.rank for twin in twins):
-        return None
-    safe = not any(
-        _uses_fill(function, variable, anywhere=True)
-        or (not function.complete and _supplied(function).isdisjoint(twins))
-        or _shape_needs_input(function, variable)
-        or (not flags_unwanted and any(_relies_on_flag(function, twin) for twin in twins))
-        for function in functions
-    )
-    alike = all(twin.dtype == variable.dtype for twin in twins)
-    return fix_of(_declaration(variable, alike), safe)
-
-
-def _declaration(variable: Tensor, one_dtype: bool) -> list[Edit] | None:
-    call, rank = own_call(variable), variable.rank
-    if call is None or rank is None:
-        return None
-    written = None if variable.op.endswith("alloc") else call.argument(1, "dtype")
-    # A dtype that is worked out, or left to floatX, stays so.
-    literal = written is None or written.text.strip("'\"") == variable.dtype
-    default = not variable.op.endswith("alloc") and "dtype" not in variable.arguments
-    prefix = "" if default else PREFIXES.get(variable.dtype or "") if literal and one_dtype else None
-    dtype = dtype_text(call, variable.dtype) if written is None and one_dtype else None
-    dtype_source = written.text if written else dtype and dtype.text
-    if rank < len(KINDS) and prefix is not None:
-        name, rest, imports = name_for(call, f"theano.tensor.{prefix}{KINDS[rank]}"), "()", []
-    elif dtype_source is None:
-        return None
-    else:
-        imports = dtype.edits if dtype else []
-        general = rank >= len(KINDS)
-        name = name_for(call, f"theano.tensor.{'TensorType' if general else KINDS[rank]}")
-        rest = f"({dtype_source}, (False,) * {rank})()" if general else f"(dtype={dtype_source})"
-    return name and [*imports, *name.edits, *rewrite(call, name.text + rest)]

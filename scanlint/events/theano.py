@@ -28,6 +28,7 @@ __all__ = [
 ]
 
 ReturnPart = Literal["output", "outputs", "updates", "until", "unknown", "other"]
+InputFault = Literal["shared", "constant", "array", "repeated", "given"]
 ArgumentFault = Literal["symbolic", "rank", "dtype", "value", "length"]
 
 
@@ -167,7 +168,7 @@ class FunctionInput(NamedTuple):
     position: int
     # Whether it is the result of an op, and not a free variable.
     computed: bool
-    fault: Literal["shared", "constant", "array", "repeated", "given"] | None = None
+    fault: InputFault | None = None
 
 
 @dataclass(eq=False)

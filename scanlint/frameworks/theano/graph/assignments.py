@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from scanlint.events.theano import Assignment, TypeGap
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.theano.flags import unflagged
+from scanlint.frameworks.theano.graph.dependencies import is_only_itself
 from scanlint.frameworks.theano.graph.fitting import refusal, type_gap
-from scanlint.frameworks.theano.graph.nodes import ARITHMETIC, StepArgument, operation
+from scanlint.frameworks.theano.graph.nodes import ARITHMETIC, operation
 from scanlint.frameworks.theano.variable import SharedVariable, Variable
 from scanlint.tensors import Conflict, Tensor
 from scanlint.values import Const, Context, External, Mapping, Sequence, Value, as_items, is_none
@@ -80,7 +81,7 @@ def read_updates(context: Context, updates: Pairs) -> tuple[Assignment, ...]:
             if target in seen:
                 update = update._replace(fault="repeated")
             seen.add(target)
-        elif not target.opaque and (not target.partial or isinstance(target, StepArgument)):
+        elif is_only_itself(target) and not target.partial:
             update = update._replace(fault="not shared")
         found.append(update)
     return tuple(found)

@@ -17,7 +17,18 @@ if TYPE_CHECKING:
 # Ops that read only the shape of their operand.
 SHAPE_ONLY = frozenset({"shape", "size", "zeros_like", "ones_like"})
 # Ops that return their very operand when they have nothing to do.
-MAY_PASS_ON = frozenset({"cast", "astype", "unbroadcast", "as_tensor_variable", "flatten", "ravel"})
+MAY_PASS_ON = frozenset(
+    {
+        "cast",
+        "astype",
+        "as_tensor_variable",
+        "unbroadcast",
+        "addbroadcast",
+        "patternbroadcast",
+        "flatten",
+        "ravel",
+    }
+)
 
 
 def identities(tensors: Iterable[Tensor]) -> dict[Tensor, None] | None:
@@ -35,6 +46,11 @@ def identities(tensors: Iterable[Tensor]) -> dict[Tensor, None] | None:
         if operation(tensor) in MAY_PASS_ON:
             pending.extend(operand for operand in tensor.inputs if not type_gap(tensor, operand).exists)
     return found
+
+
+def is_only_itself(tensor: Tensor) -> bool:
+    """Whether it is surely a variable of its own, and not perhaps another one."""
+    return len(identities([tensor]) or ()) == 1
 
 
 def substituted(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from scanlint.events.theano import Assignment, FunctionCompiled, FunctionInput
+from scanlint.events.theano import Assignment, FunctionCompiled, FunctionInput, InputFault
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.theano.config import setting
 from scanlint.frameworks.theano.graph.assignments import (
@@ -18,6 +18,7 @@ from scanlint.frameworks.theano.graph.dependencies import (
     flow,
     has_default_updates,
     identities,
+    is_only_itself,
     loops_in,
     sources,
     substituted,
@@ -26,7 +27,7 @@ from scanlint.frameworks.theano.graph.nodes import LoopOutput, StepArgument
 from scanlint.frameworks.theano.graph.scan_pairs import holds_pair
 from scanlint.frameworks.theano.variable import ConstantVariable, FreeVariable, SharedVariable, Variable
 from scanlint.tensors import Tensor
-from scanlint.tensors.graph import Reach, reach
+from scanlint.tensors.graph import reach
 from scanlint.values import (
     FALSE,
     NONE,
@@ -46,6 +47,8 @@ from scanlint.values.models import alias, model
 if TYPE_CHECKING:
     from scanlint.source.site import Site
 
+LEAVES = (FreeVariable, SharedVariable, ConstantVariable, StepArgument)
+
 
 class Options(NamedTuple):
     updates: Value = NONE
@@ -62,6 +65,18 @@ class Inputs(NamedTuple):
     judged: tuple[FunctionInput, ...] = ()
 
 
+def _input_fault(
+    item: Value, variable: Variable, earlier: list[FunctionInput], given: set[Variable]
+) -> InputFault | None:
+    if isinstance(variable, SharedVariable):
+        return "shared"
+    if isinstance(variable, ConstantVariable):
+        return "array" if isinstance(item, Array) else "constant"
+    if any(entry.variable is variable for entry in earlier):
+        return "repeated"
+    return "given" if variable in given else None
+
+
 def _read_inputs(context: Context, items: tuple[Value, ...] | None, options: Options) -> Inputs:
     if items is None or any(isinstance(item, Sequence) for item in items):
         return Inputs(None)
@@ -76,20 +91,10 @@ def _read_inputs(context: Context, items: tuple[Value, ...] | None, options: Opt
             entry.optional = not isinstance(item, Tensor)
         declared.append(entry)
         variable = entry.variable
-        if variable.opaque:
-            continue
-        computed = not isinstance(variable, (FreeVariable, SharedVariable, ConstantVariable, StepArgument))
-        found = FunctionInput(variable, position, computed)
-        if isinstance(variable, (SharedVariable, ConstantVariable)):
-            shared = isinstance(variable, SharedVariable)
-            found = found._replace(
-                fault="shared" if shared else "array" if isinstance(item, Array) else "constant"
-            )
-        elif any(earlier.variable is variable for earlier in judged):
-            found = found._replace(fault="repeated")
-        elif variable in given:
-            found = found._replace(fault="given")
-        judged.append(found)
+        if not variable.opaque:
+            computed = type(variable) not in LEAVES and is_only_itself(variable)
+            fault = _input_fault(item, variable, judged, given)
+            judged.append(FunctionInput(variable, position, computed, fault))
     return Inputs(tuple(declared), tuple(judged))
 
 
@@ -112,18 +117,71 @@ def _read_outputs(context: Context, outputs: Value) -> list[Variable] | None:
     return [value if isinstance(value, Variable) else Variable.unknown() for value in values]
 
 
-def _unused_givens(
-    givens: tuple[Assignment, ...], needed: Reach, keys: dict[Tensor, None]
-) -> tuple[tuple[Tensor, Tensor], ...]:
-    """Every shared variable in `givens` becomes an input of the function, needed or not."""
-    found = []
-    for key, value, *_ in givens:
-        if key not in needed.possibly and not key.opaque:
-            brought = (t for t in reach([value], keys).surely if type(t) is SharedVariable and t not in keys)
-            idle = next((tensor for tensor in brought if tensor not in needed.possibly), None)
+class Graph:
+    """What a function is asked to compute, and what that needs."""
+
+    def __init__(self, context: Context, inputs: Inputs, outputs: Value, options: Options) -> None:
+        self.inputs = inputs
+        self.update_pairs, given_pairs = read_pairs(options.updates), read_pairs(options.givens)
+        self.results = _read_outputs(context, outputs)
+        self.givens = read_replacements(context, given_pairs)
+        self.updates = read_updates(context, self.update_pairs)
+        declared = inputs.declared or ()
+        self.roots: list[Tensor] = [*(self.results or ()), *(update.value for update in self.updates)]
+        self.roots += [entry.update for entry in declared if entry.update is not None]
+        self.cuts = dict.fromkeys(entry.variable for entry in declared)
+        self.replacements = {given.target: given.value for given in self.givens}
+        # Every variable that a key of `givens` may be; None if one may be any.
+        self.keys = identities(self.replacements) if given_pairs.complete else None
+        # An updated variable is an input that needs no use.
+        updated = [u.target for u in self.updates if u.fault is None and u.target not in self.replacements]
+        self.needed = substituted([*self.roots, *updated], self.cuts, self.replacements)
+        self.complete = (
+            self.needed.complete
+            and self.results is not None
+            and self.update_pairs.complete
+            and self.keys is not None
+            and len(self.keys) == len(self.replacements)
+            and not has_default_updates(self.needed)
+        )
+
+    def missing(self) -> tuple[Tensor, ...]:
+        if self.inputs.declared is None or self.keys is None or any(e.fault for e in self.inputs.judged):
+            return ()
+        supplied = identities([*self.cuts, *self.keys])
+        if supplied is None:
+            return ()
+        same_cuts = len(supplied) == len(self.cuts) + len(self.replacements)
+        needed = self.needed if same_cuts else substituted(self.roots, supplied, self.replacements)
+        return tuple(t for t in needed.surely if isinstance(t, FreeVariable) and t not in supplied)
+
+    def unused(self) -> tuple[FunctionInput, ...]:
+        declared, needed = self.inputs.declared or (), self.needed.possibly.keys()
+        plain = (e for e in self.inputs.judged if e.fault is None and declared[e.position].update is None)
+        return tuple(entry for entry in plain if needed.isdisjoint(identities([entry.variable]) or ()))
+
+    def unused_givens(self) -> tuple[tuple[Tensor, Tensor], ...]:
+        """Every shared variable in `givens` becomes an input of the function, needed or not."""
+        found = []
+        for key, value in self.replacements.items():
+            brought = () if key in self.needed.possibly else reach([value], self.replacements).surely
+            stored = (t for t in brought if type(t) is SharedVariable and t not in self.replacements)
+            idle = next((tensor for tensor in stored if tensor not in self.needed.possibly), None)
             if idle is not None:
                 found.append((key, idle))
-    return tuple(found)
+        return tuple(found)
+
+    def read_givens(self) -> tuple[Assignment, ...]:
+        """Theano compares types only as it rebuilds an op, so not for a key that is merely an output."""
+        users = (user for user in self.needed.surely if user not in self.cuts) if self.givens else ()
+        read = {tensor for user in users for tensor in user.inputs}
+        return tuple(given for given in self.givens if given.target in read)
+
+    def loop_parts(self) -> tuple[list[LoopOutput | StepArgument], bool]:
+        """The outputs and step arguments of loops whose values are needed, and whether that is all of them."""
+        flowing, complete = flow([*self.roots, *self.replacements.values()], self.cuts)
+        parts = [t for t in flowing if isinstance(t, (LoopOutput, StepArgument)) and t not in self.cuts]
+        return parts, complete and self.complete
 
 
 def _compile(
@@ -135,70 +193,39 @@ def _compile(
     bare_input: bool = False,
     is_eval: bool = False,
 ) -> CompiledFunction:
-    update_pairs, given_pairs = read_pairs(options.updates), read_pairs(options.givens)
-    results = _read_outputs(context, outputs)
-    givens = read_replacements(context, given_pairs)
-    updates = read_updates(context, update_pairs)
-    declared = inputs.declared or ()
-    roots: list[Tensor] = [*(results or ()), *(update.value for update in updates)]
-    roots += [entry.update for entry in declared if entry.update is not None]
-    cuts = dict.fromkeys(entry.variable for entry in declared)
-    replacements = {given.target: given.value for given in givens}
-    # An updated variable is an input that needs no use, and no more than that.
-    targets = [update.target for update in updates if isinstance(update.target, SharedVariable)]
-    needed = substituted([*roots, *(t for t in targets if t not in replacements)], cuts, replacements)
-
-    keys = identities(replacements) if given_pairs.complete else None
-    supplied = None if inputs.declared is None or keys is None else identities([*cuts, *keys])
-    exact = keys is not None and len(keys) == len(replacements)
-    complete = needed.complete and results is not None and update_pairs.complete and exact
-    complete = complete and not has_default_updates(needed)
-    missing: tuple[Tensor, ...] = ()
-    if supplied is not None and not any(entry.fault for entry in inputs.judged):
-        same_cuts = len(supplied) == len(cuts) + len(replacements)
-        surely = needed.surely if same_cuts else substituted(roots, supplied, replacements).surely
-        missing = tuple(t for t in surely if isinstance(t, FreeVariable) and t not in supplied)
-
+    graph = Graph(context, inputs, outputs, options)
     policy = options.on_unused_input
-    strict = (setting(context, "on_unused_input", "raise") if is_none(policy) else as_str(policy)) == "raise"
-    checked = [
-        entry for entry in inputs.judged if strict and complete and declared[entry.position].update is None
-    ]
-    unused = tuple(
-        entry
-        for entry in checked
-        if entry.fault is None and needed.possibly.keys().isdisjoint(identities([entry.variable]) or ())
-    )
-    read = (
-        {tensor for user in needed.surely if user not in cuts for tensor in user.inputs} if givens else set()
-    )
-    loops = loops_in(needed.surely, cuts)
-    flowing, traceable = flow([*roots, *replacements.values()], cuts) if loops else ({}, complete)
-    states = (t.state for t in flowing if isinstance(t, (LoopOutput, StepArgument)) and t not in cuts)
-    steps = [tensor for t in flowing if isinstance(t, (LoopOutput, StepArgument)) for tensor in sources(t)]
+    raises = (setting(context, "on_unused_input", "raise") if is_none(policy) else as_str(policy)) == "raise"
+    loops = loops_in(graph.needed.surely, graph.cuts)
+    parts, traceable = graph.loop_parts() if loops else ([], graph.complete)
+    identified = graph.update_pairs.complete and not any(update.target.opaque for update in graph.updates)
     event = FunctionCompiled(
         is_eval=is_eval,
         inputs=inputs.judged,
         holder=holder,
         bare_input=bare_input,
-        updates=updates,
-        updates_known=update_pairs.complete
-        and as_bool(options.no_default_updates) is False
-        and not any(update.target.opaque for update in updates),
-        givens=tuple(given for given in givens if given.target in read and as_bool(options.rebuild_strict)),
-        roots=(*roots, *replacements.values(), *steps),
-        surely=needed.surely,
-        possibly=needed.possibly,
-        complete=complete,
+        updates=graph.updates,
+        updates_known=identified and as_bool(options.no_default_updates) is False,
+        givens=graph.read_givens() if as_bool(options.rebuild_strict) else (),
+        roots=(*graph.roots, *graph.replacements.values(), *(t for part in parts for t in sources(part))),
+        surely=graph.needed.surely,
+        possibly=graph.needed.possibly,
+        complete=graph.complete,
         loops=loops,
-        states=frozenset(filter(None, states)) if traceable and complete else None,
-        missing=missing,
-        unused=unused,
-        unused_givens=_unused_givens(givens, needed, keys or {}) if strict and complete else (),
+        states=frozenset(part.state for part in parts if part.state) if traceable else None,
+        missing=graph.missing(),
+        unused=graph.unused() if raises and graph.complete else (),
+        unused_givens=graph.unused_givens() if raises and graph.complete else (),
     )
     context.emit(event)
-    fitting = keys is not None and not any(given.gap.exists for given in event.givens)
-    return CompiledFunction(event, inputs.declared, outputs, results, replacements if fitting else None)
+    fitting = (
+        graph.keys is not None
+        and not any(given.gap.exists for given in event.givens)
+        and as_bool(options.rebuild_strict)
+    )
+    return CompiledFunction(
+        event, inputs.declared, outputs, graph.results, graph.replacements if fitting else None
+    )
 
 
 @model("theano.function")

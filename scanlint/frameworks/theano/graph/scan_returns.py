@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scanlint.events.theano import ReturnPart
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.theano.graph.assignments import Pairs, operand, read_pairs
+from scanlint.frameworks.theano.graph.dependencies import is_only_itself
 from scanlint.frameworks.theano.variable import SharedVariable, Variable
 from scanlint.values import Const, Context, Mapping, Sequence, Value, as_items
 from scanlint.values.models import alias, model
@@ -71,7 +72,7 @@ def _part(value: Value) -> ReturnPart:
 
 
 def _is_computed(value: Value) -> bool:
-    return isinstance(value, Variable) and not isinstance(value, SharedVariable) and not value.opaque
+    return isinstance(value, Variable) and not isinstance(value, SharedVariable) and is_only_itself(value)
 
 
 def _outputs(value: Value) -> tuple[Value, ...] | None:
