@@ -70,3 +70,15 @@ def test_a_size_that_only_one_release_infers_needs_that_release():
     code = PRELUDE + "rows = tf.zeros([tf.shape(tf.ones([3, 2]))[0], 4])"
     sizes = [trace_text(code, targets).variables["rows"].shape[0].size for targets in (TF_1_15, TF_0_12, ())]
     assert sizes == [3, None, None]
+
+
+@pytest.mark.parametrize(
+    ("between", "expected"),
+    [
+        ("print(x)", ["none-in-shape"]),
+        ("import helpers; helpers.fix_batch(x)", []),
+        ("(x if sys.argv[1] else sys.other + x).set_shape([3, 4])", []),
+    ],
+)
+def test_none_is_not_proven_once_the_shape_may_have_been_set(between, expected):
+    assert rules_of(f"{between}\ntf.zeros(x.get_shape())") == expected

@@ -14,7 +14,7 @@ from scanlint.frameworks.tensorflow.static_shape import (
     static_dim,
 )
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members, op, tf
-from scanlint.frameworks.tensorflow.unification import merge_shapes, unsure
+from scanlint.frameworks.tensorflow.unification import merge_shapes
 from scanlint.tensors import ANY, Dim, ShapeConflict, Tensor
 from scanlint.tensors.shape import computed, differ, product, unify
 from scanlint.values import (
@@ -58,10 +58,12 @@ model(*members("shape"), is_property=True)(get_shape)
 def set_shape(context: Context, self: GraphTensor, shape: Value) -> None:
     declared = declared_shape(shape)
     if self.conditions == context.conditions and declared is not None:
+        if self.alternatives:
+            self.may_be_refined()
         self.shape = merge_shapes(self.shape, declared, "the tensor and the shape given")
     elif not is_none(shape):
         # A tensor is shared by all paths, so only what holds whether or not this one runs is kept.
-        self.shape = unsure(self.shape)
+        self.may_be_refined()
 
 
 @model(SHAPE, "tensorflow.python.framework.tensor_shape.as_shape")

@@ -48,6 +48,21 @@ class GraphTensor(Tensor):
             joined.squashed = self.squashed
         return joined
 
+    def escaped(self, context: Context) -> None:
+        self.may_be_refined()
+
+    def may_be_refined(self) -> None:
+        """`set_shape` may have been called on it, so no axis is proven to be `None` any more."""
+        from scanlint.frameworks.tensorflow.unification import unsure
+
+        pending: list[Tensor] = [self]
+        seen = set(pending)
+        while pending:
+            tensor = pending.pop()
+            tensor.shape = unsure(tensor.shape)
+            pending += [each for each in tensor.alternatives if each not in seen]
+            seen.update(tensor.alternatives)
+
     def created(self, context: Context) -> None:
         self.conditions = context.conditions
         for hook in CREATION_HOOKS:

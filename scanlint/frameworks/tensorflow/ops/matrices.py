@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.conversion import as_tensor_like, in_order
 from scanlint.frameworks.tensorflow.shape_arguments import read_int, read_ints
+from scanlint.frameworks.tensorflow.static_shape import MAX_RANK
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members, op, tf
 from scanlint.frameworks.tensorflow.unification import same_dtype, unsure
 from scanlint.frameworks.versions import TF_0_12, TF_1_15, runs_on
@@ -96,6 +97,8 @@ def matvec(
 @op("tensorflow.tensordot")
 def tensordot(a: GraphTensor, b: GraphTensor, axes: Value, name: Value = NONE) -> GraphTensor:
     dtype, count, pair = same_dtype(a, b, what="the factors"), read_int(axes), as_items(axes) or ()
+    if count is not None and not 0 <= count <= MAX_RANK:
+        return GraphTensor(dtype, None)
     summed = (
         [read_ints(side) for side in pair]
         if count is None

@@ -22,8 +22,11 @@ from scanlint.tensors.indexing import (
 from scanlint.tensors.shape import normal_axis, replaced, unify, with_rank
 from scanlint.tensors.sizes import derived, size_value
 from scanlint.values import NONE, Const, Context, RecordType, Sequence, SliceValue, Value, as_int, is_none
+from scanlint.values.models import constant
 
 UNIQUE = RecordType("Unique", ("y", "idx"))
+
+constant("tensorflow.newaxis", None)
 
 
 def _bound(value: Value) -> Value:
