@@ -67,7 +67,7 @@ def _bound(loop: GraphLoopBuilt, counter: LoopVariable) -> tuple[Value, int] | N
 
 def _steps(loop: GraphLoopBuilt) -> int | None:
     counter = _counter(loop, None)
-    bound = counter and _bound(loop, counter[0])
+    bound = _bound(loop, counter[0]) if counter else None
     if counter is None or bound is None:
         return None
     start, stop = constant_of(counter[0].initial), constant_of(bound[0])
@@ -85,13 +85,13 @@ def indices_of(access: ArrayAccessed) -> Indices | None:
     if access.index is None or access.frame is access.array.storage.frame:
         return None if fixed is None else Indices(fixed, fixed)
     loop = _loop_of(access)
-    steps = loop and _steps(loop)
+    steps = _steps(loop) if loop else None
     if loop is None or (steps is not None and steps < 1):
         return None
     if fixed is not None:
         return Indices(fixed, fixed, repeats=steps > 1) if steps else None
     counter = _counter(loop, access.index)
-    start = counter and constant_of(counter[0].initial)
+    start = constant_of(counter[0].initial) if counter else None
     if counter is None or start is None:
         return None
     return Indices(start + counter[1], start + counter[1] + (steps or 1) - 1)

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from scanlint_rules.tensorflow._loop_sites import is_lambda, is_place, part_of
-
 from scanlint.api import (
     Edit,
     GraphLoopBuilt,
@@ -20,6 +18,8 @@ from scanlint.api import (
     replace,
     wrap,
 )
+
+from ._loop_sites import is_lambda, is_place, part_of
 
 # Parents that always evaluate a child, so it can be moved in front of its statement.
 EAGER_PARENTS = (nodes.Call, nodes.Keyword, nodes.Subscript, nodes.Attribute, nodes.Display, nodes.Binary)
@@ -71,7 +71,7 @@ def _hoist(call: Site, edits: Sequence[Edit], assignment: str, rest: str) -> lis
     start, end, source = call.node.start, call.node.end, call.source
     inner = [edit for edit in edits if edit.source is source and start <= edit.start < end]
     text = call.text
-    for edit in reversed(sorted(inner, key=lambda edit: edit.start)):
+    for edit in sorted(inner, key=lambda edit: edit.start)[::-1]:
         text = text[: edit.start - start] + edit.text + text[edit.end - start :]
     name = fresh_name(call, "results")
     lines = f"{name} = " + text.replace("\r\n", "\n") + f"\n{indent}" + assignment.replace("{}", name)
@@ -90,7 +90,11 @@ def bind_added(loop: GraphLoopBuilt, places: Sequence[str], edits: Sequence[Edit
         return [*edits, *wrap(target, "", f", {names}")[1:]]
     if target is not None and not _is_bare(loop) and len(target.items or ()) == count:
         return [*edits, *append_item(target, names)]
-    return _hoist(call, edits, f"{names} = {{}}{added}", "{}[0]" if _is_bare(loop) else f"{{}}[:{count}]")
+    parent = call.parent.node if call.parent else None
+    index = parent.index if isinstance(parent, nodes.Subscript) else None
+    from_front = isinstance(index, nodes.Constant) and isinstance(index.value, int) and index.value >= 0
+    rest = "{}[0]" if _is_bare(loop) else "{}" if from_front else f"{{}}[:{count}]"
+    return _hoist(call, edits, f"{names} = {{}}{added}", rest)
 
 
 def bind_existing(loop: GraphLoopBuilt, variable: LoopVariable, place: str) -> list[Edit] | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint.api import GraphLoopBuilt, Layout, NestPath, Program, Site, nodes
+from scanlint.api import Event, GraphLoopBuilt, Layout, NestPath, Program, Site, nodes
 
 # Where each loop takes its initial state.
 STATE_ARGUMENTS = {
@@ -19,7 +19,7 @@ STATE_ARGUMENTS = {
 def part_of(site: Site | None, path: NestPath) -> Site | None:
     """The item at a path of nested lists and tuples, if it is written out."""
     for index in path:
-        items = site and site.items
+        items = site.items if site else None
         site = items[index] if items and index < len(items) else None
     return site
 
@@ -69,6 +69,13 @@ def is_lambda(function: Site | None) -> bool:
         and isinstance(function.node, nodes.Function)
         and function.node.name == "<lambda>"
     )
+
+
+def is_after(event: Event, loop: GraphLoopBuilt) -> bool:
+    """Whether it happens once the loop is built. A closure that is analysed on its own may belong to the body."""
+    if getattr(loop, "order", event.order) >= event.order:
+        return False
+    return event.entry == loop.entry or event.entry is None or event.entry.function is None
 
 
 def serves_others(program: Program, site: Site, loop: Site) -> bool:

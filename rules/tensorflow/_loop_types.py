@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from scanlint_rules.tensorflow._loop_sites import part_of, state_argument, written_as
-
 from scanlint.api import (
     Edit,
     Fix,
@@ -20,6 +18,8 @@ from scanlint.api import (
     replace,
     wrap,
 )
+
+from ._loop_sites import part_of, state_argument, written_as
 
 
 def declare_dtypes(call: Site, layout: Layout, dtypes: Sequence[str | None]) -> Fix | None:
@@ -56,4 +56,6 @@ def _cast(site: Site | None, dtype: str) -> list[Edit] | None:
     if isinstance(site.node, nodes.Constant) and type(site.node.value) is int and dtype == "float32":
         return replace(site, f"{site.node.value}.0")
     cast, name = name_for(site, "tensorflow.cast"), name_for(site, f"tensorflow.{dtype}")
-    return cast and name and (cast.edits or name.edits) + wrap(site, f"{cast.text}(", f", {name.text})")
+    if cast is None or name is None:
+        return None
+    return (cast.edits or name.edits) + wrap(site, f"{cast.text}(", f", {name.text})")

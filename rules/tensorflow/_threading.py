@@ -6,9 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scanlint_rules.tensorflow._loop_results import bind_added, declare
-from scanlint_rules.tensorflow._loop_sites import is_lambda, is_place, own_nodes, receiver, within
-
 from scanlint.api import (
     Callee,
     CapturedArray,
@@ -20,6 +17,7 @@ from scanlint.api import (
     Site,
     append_item,
     fresh_name,
+    handle_of,
     insert_before,
     insert_statement,
     name_for,
@@ -28,6 +26,9 @@ from scanlint.api import (
     replace,
     wrap,
 )
+
+from ._loop_results import bind_added, declare
+from ._loop_sites import is_lambda, is_place, own_nodes, receiver, within
 
 # From the end of a parameter's name to the end of the parameter, if it has no default.
 ANNOTATION = re.compile(r"(\s*:\s*[\w.]+)?(?=\s*[,)#])")
@@ -59,26 +60,54 @@ def thread_arrays(program: Program, loop: GraphLoopBuilt, wanted: CapturedArray)
     """Thread this array, and with it each other one that is as safe to thread, since their edits would clash."""
     if loop.kind != "while_loop" or loop.step is None or not loop.variables:
         return None
+    body, forwarding = _forwarded_to(loop.step, wanted) or (loop.step, None)
+    callers = [(loop.step, loop.site), (body, forwarding or loop.site)]
+    if any(program.entered_from.get(function.definition.node) != {call} for function, call in callers):
+        return None
     threads = {}
     for captured in loop.captured_arrays:
         try:
-            threads[captured.array] = _plan(loop, loop.step, captured)
+            threads[captured.array] = _plan(loop, body, captured)
         except Unfixable:
             continue
     own = threads.get(wanted.array)
-    if own is None or program.entered_from.get(loop.step.definition.node) != {loop.site}:
+    if own is None:
         return None
     try:
-        return _thread(program, loop, loop.step, [t for t in threads.values() if t.shadows == own.shadows])
+        alike = [thread for thread in threads.values() if thread.shadows == own.shadows]
+        return _thread(program, loop, body, alike, forwarding)
     except Unfixable:
         return None
 
 
+def _forwarded_to(step: Callee, captured: CapturedArray) -> tuple[Callee, Site] | None:
+    """For a body like `lambda i: advance(i, rate)`: that function, and the call of it."""
+    write = captured.writes[0].site
+    call = within(write, step.definition) if is_lambda(step.definition) else None
+    if call is None or not isinstance(call.node, nodes.Call) or call.parent != call.statement:
+        return None
+    function = next((site.function for site in (write, *write.callers()) if site.caller == call), None)
+    spread = call.node.keywords or any(
+        isinstance(argument, nodes.Starred) for argument in call.node.arguments
+    )
+    if (
+        function is None
+        or not isinstance(function.node, nodes.Function)
+        or function.node.decorators
+        or spread
+    ):
+        return None
+    parameters = [
+        function.at(parameter) for parameter in function.node.parameters if parameter.kind == "positional"
+    ]
+    is_method = function.parent is not None and isinstance(function.parent.node, nodes.Class)
+    return Callee(function, tuple(parameters[is_method:]), len(call.node.arguments), False, frozenset()), call
+
+
 def _plan(loop: GraphLoopBuilt, body: Callee, captured: CapturedArray) -> Thread:
     function, outer = body.definition, captured.spelling
-    carried = any(
-        getattr(variable.initial, "storage", None) is captured.array.storage for variable in loop.variables
-    )
+    handles = (handle_of(variable.initial) for variable in loop.variables)
+    carried = any(handle is not None and handle.storage is captured.array.storage for handle in handles)
     places = [within(write.site, function) for write in captured.writes]
     if outer is None or carried or is_lambda(function) or None in places:
         raise Unfixable
@@ -93,11 +122,11 @@ def _plan(loop: GraphLoopBuilt, body: Callee, captured: CapturedArray) -> Thread
         bound = results[-1].last_binding
         if bound is not None and bound.function != function and (target is None or target.text != inner):
             remote = True
-        elif target is not None and target.text == inner:
+        elif inner in (site.text for site in (target, bound) if site is not None):
             continue
         elif isinstance(node, nodes.Evaluate) and node.value is place.node and returned == inner:
             edits += insert_before(statement, f"{inner} = ")
-        elif target is not None and target == bound and _always_runs(statement) and _is_one_chain(captured):
+        elif target is not None and target == bound and _is_lasting_local(target) and _is_one_chain(captured):
             returned = target.text
         else:
             raise Unfixable
@@ -109,7 +138,7 @@ def _plan(loop: GraphLoopBuilt, body: Callee, captured: CapturedArray) -> Thread
         return Thread(outer, inner, returned, edits, shadows=True)
     assert isinstance(function.node, nodes.Function)
     words = re.findall(r"[A-Za-z_]\w*", inner)
-    parameter = fresh_name(function, words[-1] if "." in inner or "'" in inner else "array")
+    parameter = fresh_name(function, words[-1] if len(words) > 1 else "array")
     first = next(node for node in function.node.body if not isinstance(node, nodes.Declare))
     start = _need(insert_statement(function.at(first), f"{inner} = {parameter}"))
     return Thread(
@@ -137,10 +166,11 @@ def _inner_spelling(loop: GraphLoopBuilt, function: Site, captured: CapturedArra
     raise Unfixable
 
 
-def _always_runs(statement: Site) -> bool:
-    for around in statement.ancestors():
+def _is_lasting_local(target: Site) -> bool:
+    """Whether it is a variable of the body alone, and is assigned on every path."""
+    for around in target.statement.ancestors():
         if not isinstance(around.node, nodes.With):
-            return isinstance(around.node, nodes.Function)
+            return isinstance(around.node, nodes.Function) and target.text in around.node.scope.bound
     return False
 
 
@@ -149,10 +179,16 @@ def _is_one_chain(captured: CapturedArray) -> bool:
     return set(captured.writes) <= {last, *last.array.writes()}
 
 
-def _thread(program: Program, loop: GraphLoopBuilt, body: Callee, threads: Sequence[Thread]) -> Fix:
+def _thread(
+    program: Program, loop: GraphLoopBuilt, body: Callee, threads: Sequence[Thread], forwarding: Site | None
+) -> Fix:
     call, count = loop.site, len(loop.layout.items)
     parameters, outers = [thread.parameter for thread in threads], [thread.outer for thread in threads]
-    edits = _add_parameters(body, count, parameters)
+    edits = _add_parameters(body, body.required if forwarding else count, parameters)
+    if forwarding is not None and loop.step is not None:
+        edits += _add_parameters(loop.step, count, parameters) + append_item(
+            forwarding, ", ".join(parameters)
+        )
     edits += _drop_declarations(body.definition, {thread.parameter for thread in threads if thread.shadows})
     for thread in threads:
         edits += thread.edits + _need(declare(call.function, thread.outer))
@@ -176,7 +212,7 @@ def _add_parameters(function: Callee, count: int, names: Sequence[str]) -> list[
     definition = function.definition
     assert isinstance(definition.node, nodes.Function)
     taken = {parameter.name for parameter in definition.node.parameters}
-    if len(function.parameters) < count or taken & set(names):
+    if not 0 < count <= len(function.parameters) or taken & set(names):
         raise Unfixable
     last = function.parameters[count - 1].node
     assert isinstance(last, nodes.Parameter)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint_rules.tensorflow._loop_sites import part_of
-
 from scanlint.api import TF_1_15, BranchesDiffer, Finding, Note, rule
+
+from ._loop_sites import part_of
 
 
 @rule(

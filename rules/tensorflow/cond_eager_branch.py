@@ -55,7 +55,9 @@ def cond_eager_branch(cond: CondBuilt, program: Program) -> Iterator[Finding]:
     if not any(effects):
         return
     # What every path needs, or the predicate does, is meant to run always.
-    always = set.intersection(*(set(reach(branch.results).possibly) for branch in cond.branches))
+    always = set.intersection(
+        *(set(reach([*branch.results, *branch.frame.made]).possibly) for branch in cond.branches)
+    )
     always |= set(reach(value for value in cond.predicates if isinstance(value, Tensor)).possibly)
     for branch, found in zip(cond.branches, effects, strict=True):
         for effect in found:
@@ -153,7 +155,7 @@ def _not_callable(cond: CondBuilt) -> Finding:
     edits = [edit for site in written for edit in insert_before(site, "lambda: ")]
     return Finding(
         cond.site,
-        f"`{cond.kind}` is given {'a value' if len(wrong) == 1 else 'values'} where it needs a function for each branch",
+        f"`{cond.kind}` needs a function for each branch, but is given a value",
         "branches must be callable",
         [Note(site, "this is a value") for site in written],
         "TensorFlow raises TypeError",

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint_rules.tensorflow._loop_sites import is_place, part_of, state_argument, written_as
-
 from scanlint.api import (
     Edit,
     Finding,
@@ -27,6 +25,9 @@ from scanlint.api import (
     wrap,
 )
 
+from ._loop_sites import is_place, part_of, state_argument, written_as
+
+EFFECT = "TensorFlow raises ValueError while it builds the loop"
 FILLED = ("tensorflow.zeros", "tensorflow.ones")
 
 
@@ -51,9 +52,12 @@ def loop_shape_change(loop: GraphLoopBuilt) -> Iterator[Finding]:
         return
     variable = changed[0]
     before, after = variable.invariant or (), _returned_shape(variable)
+    if variable.rankless is not None:
+        yield _rank_lost(loop, variable, variable.rankless)
+        return
     returned = next((part_of(site, variable.path) or site for site in loop.returns), None)
     axes = variable.changed_axes if len(before) == len(after) else None
-    fix = None if _has_invariants(loop) else _widen(loop, changed) or _loosen(loop, changed)
+    fix = (None if _invariants(loop) else _widen(loop, changed)) or _loosen(loop, changed)
     grows = loop.kind == "while_loop" and not variable.settles and axes is not None
     yield Finding(
         loop.site,
@@ -65,7 +69,7 @@ def loop_shape_change(loop: GraphLoopBuilt) -> Iterator[Finding]:
             Note(returned, f"the step returns shape {describe_shape(after)}"),
             *size_notes(before[axis] for axis in axes or ()),
         ],
-        "TensorFlow raises ValueError while it builds the loop",
+        EFFECT,
         "ValueError",
         "mark the changing axis `None` in `shape_invariants`"
         if grows
@@ -78,8 +82,21 @@ def _returned_shape(variable: LoopVariable) -> Shape:
     return (variable.returned.shape if isinstance(variable.returned, Tensor) else None) or ()
 
 
-def _has_invariants(loop: GraphLoopBuilt) -> bool:
-    return loop.kind == "while_loop" and loop.site.argument(3, "shape_invariants") is not None
+def _rank_lost(loop: GraphLoopBuilt, variable: LoopVariable, source: Tensor) -> Finding:
+    return Finding(
+        loop.site,
+        f"`{variable.name}` enters the loop with shape {describe_shape(variable.invariant)}, "
+        "but the step returns it with no static shape",
+        "a loop variable must keep its shape",
+        [Note(source.site, "this has no static shape, nor has what is computed from it")],
+        EFFECT,
+        "ValueError",
+        f"give {source.label} a shape, or call `set_shape` on what the step returns",
+    )
+
+
+def _invariants(loop: GraphLoopBuilt) -> Site | None:
+    return loop.site.argument(3, "shape_invariants") if loop.kind == "while_loop" else None
 
 
 def _widen(loop: GraphLoopBuilt, changed: list[LoopVariable]) -> list[Edit] | None:
@@ -143,12 +160,20 @@ def _loosen(loop: GraphLoopBuilt, changed: list[LoopVariable]) -> list[Edit] | N
         _invariant(variable, part_of(state_argument(loop), variable.path), spelling.text)
         for variable in loop.variables
     ]
+    if (given := _invariants(loop)) is not None:
+        parts = [
+            (part_of(given, v.path), text)
+            for v, text in zip(loop.variables, texts, strict=True)
+            if v.loose_axes
+        ]
+        edits = [edit for site, text in parts if site is not None for edit in replace(site, text)]
+        return spelling.edits + edits if len(edits) == len(parts) else None
     text = written_as(loop.layout, iter(texts))
     return None if text is None else spelling.edits + add_argument(loop.site, "shape_invariants", text)
 
 
 def _invariant(variable: LoopVariable, written: Site | None, constructor: str) -> str:
-    shape, axes = variable.invariant, variable.changed_axes or ()
+    shape, axes = variable.invariant, variable.loose_axes
     is_node = isinstance(variable.initial, Tensor) and variable.initial.binding is not None and shape != ()
     if not axes and is_node and shape is not None and written is not None and is_place(written):
         return f"{written.text}.get_shape()"

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint_rules.tensorflow._loop_sites import part_of, state_argument
-from scanlint_rules.tensorflow._loop_types import declare_dtypes
-
 from scanlint.api import (
     Edit,
     Finding,
@@ -22,6 +19,9 @@ from scanlint.api import (
     rule,
     wrap,
 )
+
+from ._loop_sites import part_of, state_argument
+from ._loop_types import declare_dtypes
 
 PASSED = {
     "while_loop": "one for each loop variable",

@@ -33,7 +33,8 @@ def scan_argument_order(event: StepOrderSwapped, program: Program) -> Iterator[F
     plain = event.step.required >= 2 and first.text.isidentifier() and second.text.isidentifier()
     yield Finding(
         event.site,
-        f"the step takes `{first.text}` as the element and `{second.text}` as the state, but `{event.kind}` passes the state first",
+        f"the step takes `{first.text}` as the element and `{second.text}` as the state, "
+        f"but `{event.kind}` passes the state first",
         "it passes (state, element)",
         [
             Note(first, f"this gets the state: {event.state}"),

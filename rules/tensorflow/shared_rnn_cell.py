@@ -87,7 +87,7 @@ def _constructor(cell: Site) -> str | None:
     node = cell.node
     if isinstance(node, nodes.Name):
         value = _assignment(cell)
-        return value and _constructor(value)
+        return _constructor(value) if value else None
     if not isinstance(node, nodes.Call):
         return None
     wrapped = cell.argument(0, "cell") if cell.at(node.function).text.endswith("Wrapper") else None

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint_rules.tensorflow._loop_sites import serves_others
-
 from scanlint.api import (
     CutAlongTime,
     Finding,
@@ -19,6 +17,8 @@ from scanlint.api import (
     rule,
     size_notes,
 )
+
+from ._loop_sites import serves_others
 
 
 @rule(
@@ -52,7 +52,9 @@ def split_on_time_axis(event: CutAlongTime, program: Program) -> Iterator[Findin
     fails = steps is not None and (steps != count if cut.unstacked else not cut.even or steps % count != 0)
     notes = [Note(event.loop.site, "`scan` puts the steps on a new axis 0")]
     if event.packing is not None:
-        message = f"{cut.source.label} is cut into {count} along time, but the step packs its {count} parts on another axis"
+        message = (
+            f"{cut.source.label} is cut into {count} along time, but the step packs its parts on another axis"
+        )
         notes.append(Note(event.packing.site, f"the step packs {count} parts here"))
     else:
         message = f"{cut.source.label} is cut into {count} along time, which has {steps} steps"

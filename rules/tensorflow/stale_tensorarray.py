@@ -4,8 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint_rules.tensorflow._loop_results import rebind_initial
-from scanlint_rules.tensorflow._loop_sites import (
+from scanlint.api import (
+    ArrayAccessed,
+    Finding,
+    Fix,
+    GraphLoopBuilt,
+    LoopVariable,
+    MissedWrites,
+    Note,
+    Program,
+    Safety,
+    Severity,
+    Site,
+    as_int,
+    frame_of,
+    handle_of,
+    replace,
+    rule,
+)
+
+from ._loop_results import rebind_initial
+from ._loop_sites import (
+    is_after,
     is_place,
     own_nodes,
     part_of,
@@ -14,28 +34,14 @@ from scanlint_rules.tensorflow._loop_sites import (
     state_argument,
 )
 
-from scanlint.api import (
-    ArrayAccessed,
-    Finding,
-    Fix,
-    LoopVariable,
-    MissedWrites,
-    Note,
-    Program,
-    Safety,
-    Site,
-    as_int,
-    replace,
-    rule,
-)
-
 
 @rule("stale-tensorarray", symptoms=("Could not read from TensorArray", "has not yet been written to"))
-def stale_tensorarray(access: ArrayAccessed, program: Program) -> Iterator[Finding]:
+def stale_tensorarray(event: ArrayAccessed | GraphLoopBuilt, program: Program) -> Iterator[Finding]:
     """A loop writes a `TensorArray`, and afterwards the handle from before the loop is stacked or read.
 
     Each write gives a new handle, and only that one waits for the write. Through the first handle the loop
-    never runs, so `stack` silently gives zeros or an empty tensor, or the read fails.
+    never runs, so `stack` silently gives zeros or an empty tensor, or the read fails. A body that writes
+    the outer handle and not its parameter gets a warning: its steps race.
 
     The fix uses the loop's result. It is safe when that already has a name.
 
@@ -49,11 +55,36 @@ def stale_tensorarray(access: ArrayAccessed, program: Program) -> Iterator[Findi
         _, filled = tf.while_loop(lambda i, a: i < 3, lambda i, a: (i + 1, a.write(i, i * i)), [0, empty])
         result = filled.stack()
     """
+    yield from _stale_read(event, program) if isinstance(event, ArrayAccessed) else _stale_writes(event)
+
+
+def _stale_writes(loop: GraphLoopBuilt) -> Iterator[Finding]:
+    for variable in loop.variables:
+        for write in variable.writes:
+            if write.array is handle_of(variable.initial) and not write.array.storage.hand_ordered:
+                used = receiver(write.site)
+                direct = loop.step is not None and write.site.function == loop.step.definition
+                named = direct and variable.name.isidentifier() and len(variable.writes) == 1
+                yield Finding(
+                    write.site,
+                    f"the body writes the array from before the loop, and not its loop variable `{variable.name}`",
+                    "this does not wait for the earlier steps",
+                    [Note(loop.site, "the array is a variable of this loop")],
+                    "the steps' writes race, so a run may fail or miss entries",
+                    help=f"write to `{variable.name}`",
+                    fix=Fix(Safety.UNSAFE, replace(used, variable.name)) if used and named else None,
+                    severity=Severity.WARNING,
+                )
+
+
+def _stale_read(access: ArrayAccessed, program: Program) -> Iterator[Finding]:
     storage = access.array.storage
     missed = next((missed for missed in reversed(access.missed) if missed.variable is not None), None)
     if missed is None or missed.variable is None or storage.hand_ordered or not _needs_writes(access, missed):
         return
     loop, stale = missed.loop, missed.handle.tensor
+    if not is_after(access, loop):
+        return
     used = receiver(access.site)
     name = f"`{used.text}`" if used is not None and used.text and is_place(used) else stale.label
     outcome = "is silently empty" if storage.grows else "silently gives zeros, or fails when it is run"
@@ -95,7 +126,7 @@ def _passing_site(access: ArrayAccessed, missed: MissedWrites) -> Site | None:
     """Where the stale handle is named: at the access, or where it is handed to the helper or loop that reads it."""
     for handle in access.array.history(missed.handle):
         if handle.variable is not None and handle.previous == (missed.handle,):
-            frame = getattr(handle.tensor, "frame", None)
+            frame = frame_of(handle.tensor)
             return (
                 part_of(state_argument(frame.built), handle.variable.path) if frame and frame.built else None
             )
@@ -120,7 +151,14 @@ def _passing_site(access: ArrayAccessed, missed: MissedWrites) -> Site | None:
 
 def _fix(program: Program, access: ArrayAccessed, missed: MissedWrites, variable: LoopVariable) -> Fix | None:
     used = _passing_site(access, missed)
-    if used is None:
+    # In a Python loop over several arrays, one name stands for each in turn.
+    here = (
+        other
+        for other in program.events_of(ArrayAccessed)
+        if other.site == access.site and other.site.caller == access.site.caller
+    )
+    turns = {other.missed[-1].spelling if other.missed else None for other in here}
+    if used is None or len(turns) > 1:
         return None
     spelling, result = missed.spelling, variable.result
     if used.function != access.site.function:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from scanlint_rules.tensorflow._loop_sites import is_place, part_of, within
-
 from scanlint.api import (
     Callee,
     Finding,
@@ -22,6 +20,8 @@ from scanlint.api import (
     replace,
     rule,
 )
+
+from ._loop_sites import is_place, part_of, within
 
 # Which parameter of the step is the element.
 ELEMENT_POSITIONS = {"scan": 1, "foldl": 1, "foldr": 1, "map_fn": 0}
@@ -84,9 +84,9 @@ def _judge(loop: GraphLoopBuilt, step: Callee, parameter: Site, sequence: LoopSe
         sites = [site for use, _, _ in sequence.uses if use.site and (site := within(use.site, function))]
         named = [mention for mention in mentions if any(site.contains(mention) for site in sites)]
         mentions = named or mentions
-    elif passed is not None and not isinstance(sequence.passed, Tensor) and _is_in_scope(passed, function):
+    elif passed is not None and _is_in_scope(passed, function):
         sites = mentions = _mentions(function, {passed.text})
-        if any(isinstance(mention.parent and mention.parent.node, nodes.Subscript) for mention in mentions):
+        if any(map(_may_be_indexed, mentions)):
             return
     else:
         return
@@ -118,7 +118,30 @@ def _is_in_scope(passed: Site, step: Site) -> bool:
     if not is_place(passed) or step.source is not passed.source:
         return False
     siblings = caller is not None and caller.parent == step.parent
-    return step.function == caller or (siblings and passed.text.startswith("self."))
+    if step.function == caller or (siblings and passed.text.startswith("self.")):
+        return True
+    functions = (site.node for start in (passed, step) for site in start.ancestors())
+    return not any(
+        isinstance(node, nodes.Function) and _root(passed.text) in node.scope.bound for node in functions
+    )
+
+
+def _root(text: str) -> str:
+    return re.split(r"\W", text)[0]
+
+
+def _called_with(site: Site) -> str:
+    """The last part of the name of the function that this is an argument of."""
+    around = site.parent
+    if around is not None and isinstance(around.node, nodes.Keyword):
+        around = around.parent
+    if around is None or not isinstance(around.node, nodes.Call):
+        return ""
+    return site.at(around.node.function).text.rpartition(".")[2]
+
+
+def _may_be_indexed(site: Site) -> bool:
+    return isinstance(site.parent and site.parent.node, nodes.Subscript) or _called_with(site) in INDEXING
 
 
 def _mentions(function: Site, spellings: set[str]) -> list[Site]:
@@ -126,9 +149,7 @@ def _mentions(function: Site, spellings: set[str]) -> list[Site]:
     assert isinstance(function.node, nodes.Function)
     # `model.rows` outside may be `self.rows` inside.
     spellings = spellings | {"self." + text.partition(".")[2] for text in spellings if "." in text}
-    spellings -= {
-        text for text in spellings if re.split(r"\W", text)[0] in function.node.scope.bound - {"self"}
-    }
+    spellings -= {text for text in spellings if _root(text) in function.node.scope.bound - {"self"}}
     sites = (function.at(node) for statement in function.node.body for node in nodes.walk(statement))
     found = [site for site in sites if not isinstance(site.node, nodes.Statement) and site.text in spellings]
     return sorted((site for site in found if not _is_inspected(site)), key=lambda site: site.node.start)
@@ -136,6 +157,4 @@ def _mentions(function: Site, spellings: set[str]) -> list[Site]:
 
 def _is_inspected(site: Site) -> bool:
     parent = site.parent and site.parent.node
-    if isinstance(parent, nodes.Call):
-        return site.at(parent.function).text.rpartition(".")[2] in INSPECTIONS
-    return isinstance(parent, nodes.Attribute) and parent.name in INSPECTIONS
+    return (parent.name if isinstance(parent, nodes.Attribute) else _called_with(site)) in INSPECTIONS

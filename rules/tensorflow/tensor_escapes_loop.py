@@ -18,6 +18,8 @@ from scanlint.api import (
     rule,
 )
 
+from ._loop_sites import is_after
+
 BUILT = 'TensorFlow 1.15 raises ValueError ("is in a while loop"); 0.12 fails or hangs when it is run'
 
 
@@ -56,11 +58,7 @@ def tensor_escapes_loop(
     for tensor in tensors:
         frame = frame_of(tensor)
         loop = frame.loop.built if frame and frame.loop and not frame.loop.porous else None
-        if (
-            loop is None
-            or not _is_confined(tensor, program)
-            or getattr(loop, "order", event.order) >= event.order
-        ):
+        if loop is None or not _is_confined(tensor, program) or not is_after(event, loop):
             continue
         what = "a summary" if isinstance(event, SummariesMerged) else tensor.label
         yield Finding(

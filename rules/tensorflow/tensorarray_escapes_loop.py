@@ -4,10 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint_rules.tensorflow._loop_results import rebind_initial
-from scanlint_rules.tensorflow._loop_sites import receiver
-from scanlint_rules.tensorflow._threading import thread_arrays
-
 from scanlint.api import (
     ArrayAccessed,
     ArrayHandle,
@@ -24,9 +20,14 @@ from scanlint.api import (
     rule,
 )
 
+from ._loop_results import rebind_initial
+from ._loop_sites import is_after, receiver
+from ._threading import thread_arrays
+
 RAISES = (
     'TensorFlow 1.15 raises ValueError ("is in a while loop"); 0.12 fails when it is run ("different frames")'
 )
+NEVER_RUNS = "the write never runs: the array is silently zeros or empty, or cannot be read"
 HELP = {
     "while_loop": "make the array a loop variable: pass it in, return the write's result, and use the loop's result",
     "scan": "return the value from the step: `scan` stacks what each step returns",
@@ -77,22 +78,18 @@ def tensorarray_escapes_loop(
             yield _finding(program, loop, captured, None, effect, "UnboundLocalError")
     elif isinstance(event, LoopTensorUsed):
         handle, built = handle_of(event.tensor), event.loop.built
-        if handle is not None and built is not None:
+        if handle is not None and built is not None and is_after(event, built):
             yield from _escaped(program, built, handle, event)
     elif not event.array.storage.hand_ordered and (event.method != "size" or event.array.storage.grows):
         for missed in event.missed:
-            for captured in missed.loop.captured_arrays:
+            for captured in missed.loop.captured_arrays if missed.variable is None else ():
                 write = captured.writes[0]
-                dropped = not set(captured.writes) & set(event.array.writes())
-                if (
-                    missed.variable is None
-                    and captured.array is missed.handle
-                    and dropped
-                    and write not in unbound
-                ):
-                    effect = "the write never runs: the array is silently zeros or empty, or cannot be read"
-                    if not write.doubtful:
-                        yield _finding(program, missed.loop, captured, event, effect, "")
+                if captured.array is not missed.handle or write in unbound or write.doubtful:
+                    continue
+                if is_after(event, missed.loop):
+                    dropped = not set(captured.writes) & set(event.array.writes())
+                    outcome = (NEVER_RUNS, "") if dropped else (RAISES, "ValueError")
+                    yield _finding(program, missed.loop, captured, event, *outcome)
 
 
 def _captured(program: Program) -> Iterator[tuple[GraphLoopBuilt, CapturedArray]]:
@@ -117,7 +114,7 @@ def _escaped(
             yield _finding(program, loop, captured, use, RAISES, "ValueError")
             return
     variable = next((old.variable for old in handle.history() if old.variable in loop.variables), None)
-    edits = variable and rebind_initial(loop, variable, receiver(use.site))
+    edits = rebind_initial(loop, variable, receiver(use.site)) if variable else None
     yield Finding(
         use.site,
         f"this handle of the array was made inside the `{loop.kind}`, and is used outside it",
@@ -147,7 +144,7 @@ def _finding(
         "this write stays inside the loop",
         [
             Note(loop.site, "the loop is built here"),
-            Note(use and use.site, "the array is used here, after the loop"),
+            Note(use.site if use else None, "the array is used here, after the loop"),
         ],
         effect,
         raises,

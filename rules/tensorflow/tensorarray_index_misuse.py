@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint_rules.tensorflow._loop_counts import Indices, constant_of, indices_of, passes_bound
-
 from scanlint.api import (
     TF_1_15,
     ArrayAccessed,
@@ -21,6 +19,8 @@ from scanlint.api import (
     replace,
     rule,
 )
+
+from ._loop_counts import Indices, constant_of, indices_of, passes_bound
 
 RAISES = "InvalidArgumentError"
 
@@ -105,7 +105,7 @@ def _written_twice(access: ArrayAccessed, indices: Indices) -> Finding | None:
         access.site,
         f"index {index} is written twice" if first else f"every step writes index {indices.first}",
         "an entry can be written only once",
-        [Note(first and first.site, "it is first written here")],
+        [Note(first.site if first else None, "it is first written here")],
         f"TensorFlow raises {RAISES} when this is run",
         RAISES,
         "write each index once; carry a value that changes as a loop variable of its own",
@@ -144,7 +144,7 @@ def _read_twice(access: ArrayAccessed, program: Program) -> Finding | None:
         else f"every step reads index {own.first}",
         "the first read has cleared the entry",
         [
-            Note(first and first.site, "it is first read here"),
+            Note(first.site if first else None, "it is first read here"),
             Note(storage.site, "the array clears what is read"),
         ],
         f"TensorFlow raises {RAISES} when this is run",

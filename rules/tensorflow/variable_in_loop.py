@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint_rules.tensorflow._loop_sites import is_lambda
-
 from scanlint.api import (
     TF_0_12,
     TF_1_15,
@@ -31,6 +29,8 @@ from scanlint.api import (
     rule,
 )
 
+from ._loop_sites import is_lambda
+
 
 @rule(
     "variable-in-loop", symptoms=("is from inside a control-flow construct", "inputs from different frames")
@@ -52,19 +52,19 @@ def variable_in_loop(made: VariableMade, program: Program) -> Iterator[Finding]:
         totals = tf.scan(lambda total, x: total + x * gain, tf.ones([2]), 0.0)
     """
     value = made.initial_value
-    frame = value and frame_of(value)
+    frame = frame_of(value) if value else None
     if value is None or frame is None or frame.porous or "tensorflow.Variable" in value.type_names:
         return
     if not frame.holds(frame_of(made.variable)):
         return
-    loop = frame.loop and frame.loop.built
+    loop = frame.loop.built if frame.loop else None
     yield Finding(
         made.site,
         f"the variable's initial value is a tensor made inside {f'a `{loop.kind}`' if loop else 'a conditional'}",
         "initialized outside any loop or branch",
         [
             Note(value.site, "the initial value is made here"),
-            Note(loop and loop.site, "the loop is built here"),
+            Note(loop.site if loop else None, "the loop is built here"),
         ],
         "TensorFlow 1.15 raises ValueError here"
         + ("; 0.12 fails when the initializer is run" if loop else ""),

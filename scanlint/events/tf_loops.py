@@ -122,6 +122,10 @@ class LoopVariable:
         self.changed_axes: tuple[int, ...] | None = None
         # Whether a step keeps the changed shape, once it is given it.
         self.settles = False
+        # The placeholder or `py_func` whose unknown rank the returned value has.
+        self.rankless: Tensor | None = None
+        # The axes that must be `None` once the changing axes of all the loop's variables are.
+        self.loose_axes: set[int] = set()
 
     @property
     def writes(self) -> list[ArrayAccessed]:

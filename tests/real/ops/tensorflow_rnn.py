@@ -6,7 +6,7 @@ R = "R = tf.nn.rnn_cell; "
 S = "R = tf.nn.rnn_cell; S = tf.contrib.seq2seq; "
 SEQUENCE = "float32[n,t,m]"
 STEPS = "[tf.ones([{n}, {m}])] * 2"
-DECODE = "S.dynamic_decode(S.BasicDecoder(cell, helper, cell.zero_state({n}, tf.float32)), {bool}, maximum_iterations=2)"
+DECODE = "S.dynamic_decode(S.BasicDecoder(cell, helper, cell.zero_state({n}, tf.float32)), {bool}, False, 2)"
 
 OPS = [
     op(

@@ -32,7 +32,9 @@ class TensorArray(GraphTensor):
 
     def __init__(self, storage: ArrayStorage, previous: Iterable[TensorArray], element: Shape | None) -> None:
         super().__init__(None, None)
-        self.array_handle = ArrayHandle(self, storage, tuple(array.array_handle for array in previous))
+        self.array_handle: ArrayHandle = ArrayHandle(
+            self, storage, tuple(array.array_handle for array in previous)
+        )
         self.storage = storage
         self.element = element
         # The finished loops whose writes it does not wait for.
@@ -123,7 +125,9 @@ def _missed(context: Context, array: TensorArray) -> Iterator[MissedWrites]:
                 continue
             if variable is None:
                 yield missed
-            elif variable.result is not None and all(other.variable is not variable for other in history):
+            elif variable.result is not None and not any(
+                old.variable is variable or old.tensor is variable.result for old in history
+            ):
                 yield missed._replace(spelling=context.spell(variable.result))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import abc
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
     from scanlint.frameworks.tensorflow.loops.tracing import Loop
 
 # Ops that leave each entry where it is, by the last part of their names.
-ENTRYWISE = frozenset(
-    "identity stop_gradient convert_to_tensor Print check_numerics cast to_float to_double to_int32 tanh sigmoid "
-    "relu elu softplus exp log sqrt square abs clip_by_value dropout where select maximum minimum add subtract "
-    "multiply div divide truediv __add__ __radd__ __sub__ __rsub__ __mul__ __rmul__ __div__ __truediv__ __neg__".split()
+ENTRYWISE = re.compile(
+    r".*\.(identity|stop_gradient|convert_to_tensor|Print|check_numerics|cast|to_float|to_double|to_int32|tanh|sigmoid"
+    r"|relu|elu|softplus|exp|log|sqrt|square|abs|clip_by_value|dropout|where|select|maximum|minimum|add|subtract"
+    r"|multiply|div|divide|truediv|__r?(add|sub|mul|div|truediv|neg)__)"
 )
 MAX_DISTANCE = 4
 
@@ -41,11 +42,23 @@ def remember_history(loop: Loop, variable: LoopVariable, history: GraphTensor) -
     loop.context.state(Histories)[history] = History(loop.event, variable, steps)
 
 
+def _keeps_axes(tensor: Tensor) -> bool:
+    """Whether it is a run of its operand's steps, or a `reshape` that changes nothing."""
+    if tensor.op.endswith(".__getitem__"):
+        return isinstance([*tensor.arguments.values()][-1], SliceValue)
+    if tensor.op != "tensorflow.reshape" or not tensor.inputs:
+        return False
+    sizes = [[dim.size for dim in each.shape or (ANY,)] for each in (tensor, tensor.inputs[0])]
+    return sizes[0] == sizes[1] and None not in sizes[0][1:] and tensor.shape is not None
+
+
 def _sources(value: Value | None, distance: int = 0) -> abc.Iterator[Tensor]:
     """The tensor, and those from which it comes entry by entry."""
     if isinstance(value, Tensor):
         yield value
-        if distance < MAX_DISTANCE and value.op.rpartition(".")[2] in ENTRYWISE:
+        if distance < MAX_DISTANCE and _keeps_axes(value):
+            yield from _sources(value.inputs[0], distance + 1)
+        elif distance < MAX_DISTANCE and ENTRYWISE.fullmatch(value.op):
             for operand in value.inputs:
                 if operand.rank == value.rank and (operand.shape or len(value.inputs) == 1):
                     yield from _sources(operand, distance + 1)
@@ -54,6 +67,8 @@ def _sources(value: Value | None, distance: int = 0) -> abc.Iterator[Tensor]:
 def _packing(history: History, cut: Cut, count: int) -> GraphTensor | None:
     """The step's `concat` or `stack`, if it has the parts that are asked for."""
     for tensor in _sources(history.variable.returned):
+        if tensor.op.endswith(".__getitem__"):
+            return None
         if isinstance(tensor, GraphTensor) and tensor.packing is not None:
             axis, parts, stacked = tensor.packing
             if axis is None or len(parts) != count:
@@ -104,6 +119,8 @@ def _watch_cut(context: Context, cut: Cut) -> bool:
     history = next((histories[tensor] for tensor in _sources(value) if tensor in histories), None)
     if history is None:
         return False
+    if value not in histories:
+        history = history._replace(steps=value.shape[0] if value.shape else ANY)
     count = len(unpacked_into(cut.call) or ()) if cut.unstacked else cut.parts or 0
     if count < 2:
         return False

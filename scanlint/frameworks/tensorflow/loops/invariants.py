@@ -2,13 +2,45 @@
 
 from __future__ import annotations
 
+import re
+
 from scanlint.events.tf_loops import Frame, GraphLoopBuilt, LoopSequence, LoopTypeConflict, LoopVariable
 from scanlint.frameworks.tensorflow.loops.nodes import refuse
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
-from scanlint.tensors import Shape, Tensor
+from scanlint.tensors import OPEN, Shape, Tensor
 from scanlint.tensors.replay import Replay
 from scanlint.tensors.shape import differ
-from scanlint.values import Context, Value
+from scanlint.values import Context, External, Value, is_none
+from scanlint.values.models import watch
+
+# Ops whose result has an unknown static rank if any operand has.
+RANK_LOSING = re.compile(
+    r".*\.(identity|cast|tanh|sigmoid|relu|add|subtract|multiply|__r?(add|sub|mul|div|truediv)__)"
+)
+
+
+class ShapesSet:
+    # Whether `set_shape` may have told TensorFlow a rank that scanlint does not know.
+    seen = False
+
+
+def _note_set_shape(context: Context, method: External) -> None:
+    context.state(ShapesSet).seen = True
+
+
+def _rankless_source(tensor: Tensor) -> Tensor | None:
+    """A tensor that surely has no static rank, and passes that on to this one."""
+    pending, seen = [tensor], set()
+    while pending:
+        tensor = pending.pop()
+        if tensor.shape is None and tensor not in seen:
+            seen.add(tensor)
+            undeclared = tensor.op == "tensorflow.placeholder" and is_none(tensor.arguments["shape"])
+            if undeclared or tensor.op == "tensorflow.py_func":
+                return tensor
+            if RANK_LOSING.fullmatch(tensor.op):
+                pending.extend(tensor.inputs)
+    return None
 
 
 def keeps_sizes(entering: Value, leaving: Value) -> bool:
@@ -32,10 +64,10 @@ def _broken_axes(invariant: Shape | None, shape: Shape | None) -> tuple[int, ...
     )
 
 
-def _what_if(context: Context, frame: Frame, replaced: Tensor, replacement: Tensor) -> Replay:
-    """The frame worked out again with one tensor replaced, and all else outside it as it is."""
-    unchanged = {tensor: tensor for tensor in (*frame.captured(), replacement)}
-    return Replay(context, unchanged | {replaced: replacement})
+def _what_if(context: Context, frame: Frame, replacements: dict[Tensor, Tensor]) -> Replay:
+    """The frame worked out again with some tensors replaced, and all else outside it as it is."""
+    unchanged = {tensor: tensor for tensor in (*frame.captured(), *replacements.values())}
+    return Replay(context, unchanged | replacements)
 
 
 def check_variable(context: Context, name: str, loop: GraphLoopBuilt, variable: LoopVariable) -> None:
@@ -45,8 +77,12 @@ def check_variable(context: Context, name: str, loop: GraphLoopBuilt, variable: 
     variable.changed_axes = _broken_axes(variable.invariant, returned.shape)
     if variable.changed_axes is not None:
         widened = GraphTensor(parameter.dtype, returned.shape)
-        replay = _what_if(context, loop.frame, parameter, widened)
+        replay = _what_if(context, loop.frame, {parameter: widened})
         variable.settles = keeps_sizes(widened, replay.tensor(returned)) and not replay.failures
+    elif variable.invariant is not None and not context.state(ShapesSet).seen:
+        variable.rankless = _rankless_source(returned)
+        if variable.rankless is not None:
+            variable.changed_axes = tuple(range(len(variable.invariant)))
     if parameter.dtype and returned.dtype and parameter.dtype != returned.dtype:
         conflict = LoopTypeConflict(
             f"`{variable.name}` enters the loop as {parameter.dtype}, but the step returns it as {returned.dtype}",
@@ -59,6 +95,28 @@ def check_variable(context: Context, name: str, loop: GraphLoopBuilt, variable: 
         refuse(context, name, conflict, variable.initial, returned)
 
 
+def find_loose_axes(context: Context, loop: GraphLoopBuilt) -> None:
+    """An axis that is made `None` can make one of another variable less exact in turn."""
+    changed = [variable for variable in loop.variables if variable.changed_axes]
+    for variable in changed:
+        variable.loose_axes = set(variable.changed_axes or ())
+    while changed:
+        loosened: dict[Tensor, Tensor] = {}
+        for variable in loop.variables:
+            if isinstance(variable.parameter, Tensor) and variable.invariant and variable.loose_axes:
+                shape = tuple(
+                    OPEN if i in variable.loose_axes else dim for i, dim in enumerate(variable.invariant)
+                )
+                loosened[variable.parameter] = GraphTensor(variable.parameter.dtype, shape)
+        replay, changed = _what_if(context, loop.frame, loosened), []
+        for variable in loop.variables:
+            if isinstance(variable.returned, Tensor):
+                axes = set(_broken_axes(variable.invariant, replay.tensor(variable.returned).shape) or ())
+                if not axes <= variable.loose_axes:
+                    variable.loose_axes |= axes
+                    changed.append(variable)
+
+
 def examine_sequence(context: Context, frame: Frame, sequence: LoopSequence, returned: list[Value]) -> None:
     """For a step that uses a whole sequence: is its element unused, and would that fit in its place?"""
     element, passed = sequence.element, sequence.passed
@@ -69,7 +127,10 @@ def examine_sequence(context: Context, frame: Frame, sequence: LoopSequence, ret
         for tensor in (*frame.made, *(used for made in frame.made for used in made.inputs if used.opaque))
     )
     sequence.unused = seen and element not in returned and not any(element in t.inputs for t in frame.made)
-    replay = _what_if(context, frame, passed, element)
+    replay = _what_if(context, frame, {passed: element})
     for value in returned:
         replay.value(value)
     sequence.replaceable = not replay.failures
+
+
+watch(_note_set_shape, "tensorflow.Tensor.set_shape")

@@ -21,11 +21,16 @@ from scanlint.events.tf_loops import (
 from scanlint.frameworks.tensorflow.loops import nest
 from scanlint.frameworks.tensorflow.loops.arrays import TensorArray, follow
 from scanlint.frameworks.tensorflow.loops.frames import current_frame, inside
-from scanlint.frameworks.tensorflow.loops.invariants import check_variable, examine_sequence, keeps_sizes
+from scanlint.frameworks.tensorflow.loops.invariants import (
+    check_variable,
+    examine_sequence,
+    find_loose_axes,
+    keeps_sizes,
+)
 from scanlint.frameworks.tensorflow.loops.nodes import build, node_of
 from scanlint.frameworks.tensorflow.static_shape import TensorShape
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
-from scanlint.tensors import ANY, ShapeConflict, Tensor
+from scanlint.tensors import ANY, OPEN, ShapeConflict, Tensor
 from scanlint.tensors.shape import replaced, unify
 from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_int, as_items, is_none
 
@@ -107,6 +112,9 @@ class Loop:
             given = nest.part_at(invariants, variable.path)
             parameter.shape = given.shape if isinstance(given, TensorShape) else None
             parameter.recipe = None
+        if parameter.shape == ():
+            # Shape inference cannot fold a loop variable.
+            parameter.folded = (OPEN,)
         variable.invariant = parameter.shape
         return parameter
 
@@ -164,6 +172,7 @@ class Loop:
                 variable.returned = node_of(self.context, nest.part_at(returned, variable.path))
         for variable in self.event.variables:
             check_variable(self.context, self.name, self.event, variable)
+        find_loose_axes(self.context, self.event)
         return True
 
     def _needs(self, *roots: Value | None) -> list[Value]:
@@ -250,6 +259,10 @@ class Loop:
         for outer, arrays in lost.items():
             outer.miss(context, MissedWrites(event, outer.array_handle, None))
             spelling = next(filter(None, map(context.spell, (outer, *reversed(arrays)))), None)
+            # After a write on one path only, the name holds neither handle but a join of both.
+            first, last = (array.last_binding for array in (outer, arrays[-1]))
+            if spelling is None and first and last and first.text == last.text:
+                spelling = first.text if first.function == context.site.function else None
             writes = [array.array_handle.write for array in arrays if array.array_handle.write]
             event.captured_arrays.append(CapturedArray(outer.array_handle, tuple(writes), spelling))
         context.emit(event)

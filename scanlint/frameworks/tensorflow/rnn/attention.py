@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from scanlint.events.tf_loops import NestPath
 from scanlint.frameworks.tensorflow.graph.scopes import opened_scope
 from scanlint.frameworks.tensorflow.graph.variables import hide_variables
 from scanlint.frameworks.tensorflow.loops import arrays
@@ -93,6 +94,11 @@ def _beside(first: GraphTensor, second: GraphTensor) -> GraphTensor:
     return GraphTensor(first.dtype, unsure((batch, computed(int.__add__, width, other[1]))))
 
 
+def _merged(tensor: GraphTensor) -> GraphTensor:
+    """`clone` gives each new part the static shape of the old one as well."""
+    return GraphTensor(tensor.dtype, unsure(tensor.shape))
+
+
 class Attending(LibraryCell):
     def __init__(self, context: Context, cell: Value, mechanism: Value, options: dict[str, Value]) -> None:
         super().__init__(context, "AttentionWrapper")
@@ -131,7 +137,8 @@ class Attending(LibraryCell):
     def zero_state(self, context: Context, batch_size: Value, dtype: Value) -> Value:
         given = self.options["initial_cell_state"]
         state = cell_zero_state(context, self.cell, batch_size, dtype) if is_none(given) else given
-        alignments = history = UNKNOWN
+        alignments: Value = UNKNOWN
+        history: Value = UNKNOWN
         if self.mechanism is not None:
             alignments = zeros(context, size_value(self.mechanism.size(1)), batch_size, dtype)
             keeps = as_bool(self.options["alignment_history"])
@@ -198,7 +205,11 @@ def attention_wrapper(
 
 
 @model(f"{SEQ2SEQ}.AttentionWrapperState.clone")
-def clone(self: Value, **changes: Value) -> Value:
+def clone(context: Context, self: Value, **changes: Value) -> Value:
+    def merged(path: NestPath, leaf: Value) -> Value:
+        return build(context, WRAPPER, _merged, leaf) if type(leaf) is GraphTensor else leaf
+
+    changes = {field: nest.mapped(merged, value) for field, value in changes.items()}
     parts = zip(STATE.fields, unpair(self, len(STATE.fields)), strict=True)
     return Sequence("tuple", tuple(changes.get(field, part) for field, part in parts), record=STATE)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scanlint.events.tf_ops import Packing
 from scanlint.frameworks.tensorflow.graph.variables import hide_variables, weight
 from scanlint.frameworks.tensorflow.loops.nodes import build
 from scanlint.frameworks.tensorflow.rnn.protocol import CELLS, LSTM_STATE, LibraryCell, pair, unpair
@@ -96,6 +97,8 @@ def _recur(inputs: GraphTensor, state: Value, widths: Value, built_for: Value, w
                 batch = unify(batch, rows, "the batch sizes of a cell's input and state")
             if columns.size != 1 and wanted.size != 1:
                 unify(columns, wanted, "the width of the state and the cell's size")
+            elif wanted.size == 1 and columns.size != 1 and not columns.open:
+                width = ANY
         else:
             batch = batch._replace(open=False)
     return GraphTensor(dtype, (batch, width))
@@ -174,6 +177,8 @@ class WeightedCell(LibraryCell):
             weights,
         )
         other = build(context, name, _resized, output, widths[0]) if self.design.is_lstm else output
+        if self.design.is_lstm and self.state_is_tuple is False and is_none(self.projection):
+            other.packing = Packing(1, (output, output), stacked=False)
         return pair(output, self._state_of(other, output, other))
 
 
