@@ -17,7 +17,14 @@ from scanlint.api import (
 )
 
 
-@rule("feed-mismatch", symptoms=("Cannot feed value of shape", "The value of a feed cannot be a tf.Tensor"))
+@rule(
+    "feed-mismatch",
+    symptoms=(
+        "Cannot feed value of shape",
+        "The value of a feed cannot be a tf.Tensor",
+        "setting an array element with a sequence",
+    ),
+)
 def feed_mismatch(event: FeedRefused) -> Iterator[Finding]:
     """A fed value has another shape than its placeholder, or is itself a tensor.
 

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from scanlint.api import Finding, GraphsMixed, Note, rule
 
 
-@rule("mixed-graphs", symptoms=("must be from the same graph as", "is not an element of this graph"))
+@rule(
+    "mixed-graphs",
+    symptoms=(
+        "must be from the same graph as",
+        "is not an element of this graph",
+        "The Session graph is empty",
+    ),
+)
 def mixed_graphs(event: GraphsMixed) -> Iterator[Finding]:
     """Tensors of two graphs meet in an op, or a session is given a tensor of another graph than its own.
 

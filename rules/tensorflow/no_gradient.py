@@ -30,7 +30,7 @@ def no_gradient(event: NoGradient) -> Iterator[Finding]:
         advice = "compute the loss from the model's output, and check which variables are trained"
     yield Finding(
         event.site,
-        f"{event.loss.label} has no gradient for any {variables}",
+        f"{event.loss.label if event.loss.binding else 'the loss'} has no gradient for any {variables}",
         notes=[
             Note(barrier.site, "no gradient passes through this") for barrier in event.barriers[:MAX_NOTES]
         ]

@@ -1,8 +1,10 @@
 """The `uninitialized-variable` rule."""
 
+import re
 from collections.abc import Iterator
 
 from scanlint.api import (
+    Edit,
     Finding,
     Fix,
     Initialization,
@@ -14,7 +16,6 @@ from scanlint.api import (
     insert_statement,
     name_for,
     nodes,
-    remove_statement,
     rule,
 )
 
@@ -22,7 +23,9 @@ SUBJECTS = {
     "optimizer": "the optimizer's own variables",
     "metric": "the metric's local variables",
     "layer": "the layer's weights",
+    "average": "the moving averages",
 }
+REST_OF_LINE = re.compile(r"(?P<comment>[ \t]*(#[^\r\n]*)?)(\r\n?|\n)")
 
 
 @rule("uninitialized-variable", symptoms=("Attempting to use uninitialized value",))
@@ -51,7 +54,7 @@ def uninitialized_variable(event: UninitializedRead) -> Iterator[Finding]:
         session.run(train)
     """
     variable = event.variable
-    subject = SUBJECTS.get(event.maker) or (variable.label if variable.binding else "a variable")
+    subject = SUBJECTS.get(event.maker) or (variable.label if variable.binding else "an unnamed variable")
     earlier = [run for run in event.initializations if run.operation.op == f"tensorflow.{event.remedy}"]
     notes = [Note(variable.site, f"{subject} {'are' if event.maker in SUBJECTS else 'is'} made here")]
     if earlier:
@@ -122,7 +125,9 @@ def _move(event: UninitializedRead, early: Initialization) -> Fix | None:
     before = later_sibling(event.site if statement.contains(early.run) else early.run)
     if made is None or before is None or before.node.start <= made.node.start:
         return None
-    edits = insert_statement(before, statement.text)
-    if edits is None or indentation(statement) != indentation(before):
+    rest = REST_OF_LINE.match(statement.source.text, statement.node.end)
+    indent = indentation(statement)
+    if rest is None or indent is None or indent != indentation(before):
         return None
-    return Fix(Safety.UNSAFE, [*remove_statement(statement), *edits])
+    removal = Edit(statement.source, statement.node.start - len(indent), rest.end(), "")
+    return Fix(Safety.UNSAFE, [removal, *(insert_statement(before, statement.text + rest["comment"]) or ())])

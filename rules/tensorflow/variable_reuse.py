@@ -3,7 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from scanlint.api import TF_1_15, Finding, Note, VariableClash, describe_shape, rule, size_notes
+from scanlint.api import (
+    TF_1_15,
+    Finding,
+    Note,
+    Program,
+    Site,
+    VariableClash,
+    describe_shape,
+    rule,
+    size_notes,
+)
 
 EFFECT = "TensorFlow raises ValueError while it builds the graph"
 
@@ -16,7 +26,7 @@ EFFECT = "TensorFlow raises ValueError while it builds the graph"
         "Trying to share variable",
     ),
 )
-def variable_reuse(event: VariableClash) -> Iterator[Finding]:
+def variable_reuse(event: VariableClash, program: Program) -> Iterator[Finding]:
     """`get_variable` makes a name twice, or reuses one that was never made.
 
     Layers and RNN cells get their weights this way too. Only `tf.variable_scope` changes the name;
@@ -35,6 +45,8 @@ def variable_reuse(event: VariableClash) -> Iterator[Finding]:
         with tf.variable_scope("second"):
             tf.get_variable("gain", [1])
     """
+    if event in program.once(_follow_ons):
+        return
     name = re.sub(r"\0\d+", "...", event.name)
     existing, reuse = event.existing, Note(event.reuse, "reuse is turned on here")
     if event.by_optimizer:
@@ -50,7 +62,7 @@ def variable_reuse(event: VariableClash) -> Iterator[Finding]:
         advice = "give the second variable a scope or a name of its own"
     else:
         message = f"the variable `{name}` exists already, and reuse is off"
-        notes = list(_both_makers(event))
+        notes = _both_makers(event)
         advice = "share it with `reuse=True`, or give each use a `tf.variable_scope` of its own"
     yield Finding(
         event.site,
@@ -63,14 +75,32 @@ def variable_reuse(event: VariableClash) -> Iterator[Finding]:
     )
 
 
-def _both_makers(event: VariableClash) -> Iterator[Note]:
-    """The place where the two ways to the variable part."""
+def _parting(event: VariableClash) -> tuple[Site, Site] | None:
+    """The two calls at which the way to the first variable and the way to this one part."""
     first = event.existing.site if event.existing else None
     if first is None:
-        return
-    for before, again in zip((first, *first.callers()), (event.site, *event.site.callers()), strict=False):
-        if before != again:
-            yield Note(before, "it is first made here")
-            if again != event.site:
-                yield Note(again, "this asks for it again")
-            return
+        return None
+    ways = zip([first, *first.callers()][::-1], [event.site, *event.site.callers()][::-1], strict=False)
+    return next(((before, again) for before, again in ways if before != again), None)
+
+
+def _both_makers(event: VariableClash) -> list[Note]:
+    before, again = _parting(event) or (None, None)
+    return [Note(before, "it is first made here"), Note(again, "this asks for it again")]
+
+
+def _follow_ons(program: Program) -> set[VariableClash]:
+    """A call that builds a network again clashes on each of its variables. The first stands for them all."""
+    first: dict[Site, Site] = {}
+    later = set()
+    for clash in program.events_of(VariableClash):
+        parting = _parting(clash)
+        call = parting[1] if parting else clash.site.caller
+        if (
+            clash.existing
+            and call
+            and not clash.doubtful
+            and first.setdefault(call, clash.site) != clash.site
+        ):
+            later.add(clash)
+    return later

@@ -95,7 +95,7 @@ class Initialization(NamedTuple):
 class UninitializedRead(Event):
     fetch: Tensor
     variable: Tensor
-    # "script", "layer", "optimizer", "metric" or "other".
+    # "script", "layer", "optimizer", "metric", "average" or "other".
     maker: str
     # The initializer that covers its collection, such as `global_variables_initializer`, if any does.
     remedy: str | None

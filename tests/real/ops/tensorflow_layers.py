@@ -49,6 +49,13 @@ OPS = [
     *layer("batch_normalization", "BatchNormalization", "-1", keras=False, a=f"{IMAGES} | {ROWS}"),
     op("tf.layers.conv2d({a}, {u}, 2, dilation_rate=2, padding={pad})", a=IMAGES, pad=PADDING, only=NEW),
     op("one = tf.layers.Dense({u}); one({a}); one.apply({b})", a=ROWS, b="float32[h,n]", only=NEW),
+    op(
+        "tf.keras.layers.Dense({u}, {more})({a})",
+        a="float[m,n]",
+        more=["dtype=tf.float32", "input_dim={n}"],
+        only=NEW,
+    ),
+    op("tf.layers.dense({a}, {u}, activation='sigmoid')", a=ROWS, only=NEW),
     op("tf.keras.layers.Dense({u}, activation='softmax')({a})", a=ROWS, only=NEW),
     op("tf.layers.batch_normalization(tf.layers.dense({a}, {u}))" + WEIGHTS, a=ROWS, only=NEW),
     op("tf.layers.conv2d_transpose(tf.layers.conv2d({a}, {u}, 1), {n}, 2)" + WEIGHTS, a=IMAGES, only=NEW),

@@ -63,6 +63,7 @@ OPS = [
         "tf.train.{each}(0.1, tf.Variable(0), 10, 0.5)",
         each="exponential_decay natural_exp_decay inverse_time_decay polynomial_decay",
     ),
+    op("tf.get_variable('w', {a}.get_shape())", a="[m,n]"),
     op("tf.train.cosine_decay(0.1, tf.Variable(0), 10)", only=NEW),
     op("tf.summary.{each}('tag', {a})", each="scalar histogram", a="float32[]"),
     op("tf.summary.image('tag', {a})", a=IMAGES),

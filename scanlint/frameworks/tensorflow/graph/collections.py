@@ -79,6 +79,9 @@ def _listed(context: Context, graph: Graph, key: str | None, scope: Value) -> Va
     found = members(graph, key or "")
     if key is None or key in UNTRACKED or not found.exact or not graph.fully_seen(context):
         return Sequence("list", UNKNOWN)
+    # Many functions take the name of a collection to add to.
+    if not found.surely and key not in TRACKED:
+        return Sequence("list", UNKNOWN)
     if is_none(scope):
         return Sequence("list", found.surely)
     prefix = as_str(scope)

@@ -1,7 +1,8 @@
-"""The global step, learning-rate schedules and moving averages."""
+"""The global step, learning-rate schedules, moving averages and batching queues."""
 
 from __future__ import annotations
 
+from scanlint.frameworks.tensorflow.conversion import as_tensor
 from scanlint.frameworks.tensorflow.dtypes import FLOATS
 from scanlint.frameworks.tensorflow.graph.assignments import Assignment
 from scanlint.frameworks.tensorflow.graph.collections import GLOBAL, GLOBAL_STEP, members
@@ -9,11 +10,15 @@ from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.operations import Operation, operation
 from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.graph.variables import Request, Variable, create, hide_variables
+from scanlint.frameworks.tensorflow.static_shape import static_dim
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
-from scanlint.values import NONE, TRUE, UNKNOWN, Context, Value, as_bool, is_none
+from scanlint.values import NONE, TRUE, UNKNOWN, Cell, Context, Value, as_bool, as_items, is_none
 from scanlint.values.models import alias, harmless, model
+from scanlint.values.plain import Plain
 
 AVERAGE = "tensorflow.train.ExponentialMovingAverage"
+# The options of a batching queue that leave its shapes alone.
+QUEUE_SETTINGS = {"capacity", "min_after_dequeue", "num_threads", "seed", "name"}
 
 alias(*tf("train.get_or_create_global_step contrib.framework.get_or_create_global_step"))
 harmless(*tf("train.get_global_step train.global_step train.replica_device_setter"))
@@ -60,6 +65,12 @@ def piecewise_constant(x: GraphTensor, boundaries: Value, values: Value, name: V
 class MovingAverage(Value):
     type_names = (AVERAGE,)
 
+    def __init__(self) -> None:
+        self.applied: Cell[bool] = Cell(False)
+
+    def escaped(self, context: Context) -> None:
+        self.applied.set(context, None)
+
 
 @model(AVERAGE)
 def moving_average(*arguments: Value, **keywords: Value) -> MovingAverage:
@@ -69,7 +80,11 @@ def moving_average(*arguments: Value, **keywords: Value) -> MovingAverage:
 @method(f"{AVERAGE}.apply")
 def update_averages(context: Context, averages: MovingAverage, var_list: Value = NONE) -> Operation:
     hide_variables(context)
-    update = operation(context, f"{AVERAGE}.apply", [var_list])
+    inputs = [var_list]
+    if averages.applied.get() is False and (is_none(var_list) or as_items(var_list)):
+        inputs.append(create(context, Request(None, None, False, maker="average")))
+    averages.applied.set(context, True)
+    update = operation(context, f"{AVERAGE}.apply", inputs)
     update.stateful = update.partial = True
     return update
 
@@ -99,3 +114,20 @@ def assign_moving_average(
     result = Assignment(variable.dtype, variable.shape)
     result.partial = True
     return result
+
+
+@op(*tf("train.batch train.shuffle_batch"), pure=False)
+def batches(context: Context, tensors: Value, batch_size: Value, *rest: Value, **options: Value) -> Plain:
+    hide_variables(context)
+    examples = as_items(tensors)
+    if examples is None or len(rest) > 2 or not options.keys() <= QUEUE_SETTINGS:
+        return UNKNOWN
+    results = []
+    for example in map(as_tensor, examples):
+        result = GraphTensor(
+            example.dtype, None if example.shape is None else (static_dim(batch_size), *example.shape)
+        )
+        # Other threads fill the queue, so a run needs nothing of what goes into it.
+        result.inputs = ()
+        results.append(result)
+    return results[0] if len(results) == 1 else results

@@ -21,7 +21,7 @@ from scanlint.tensors.shape import differ
 from scanlint.values import NONE, TRUE, Const, Context, Sequence, Value, as_bool, as_items, as_str, is_none
 
 VARIABLE = "tensorflow.Variable"
-Maker = Literal["script", "layer", "optimizer", "metric", "other"]
+Maker = Literal["script", "layer", "optimizer", "metric", "average", "other"]
 
 
 class Variable(GraphTensor):

@@ -168,6 +168,8 @@ def _register(function: str, kind: Kind) -> None:
             given = dict.fromkeys([*kind.defaults, "updates_collections"], UNKNOWN) | passed
         else:
             given = kind.defaults | scoped.get(name, {}) | passed
+        if any(option.endswith("_collections") for option in given):
+            hide_variables(context)
 
         def weights(name: str, shape: Shape | None, dtype: str | None, learnt: bool) -> GraphTensor:
             return weight(

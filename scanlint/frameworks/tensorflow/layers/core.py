@@ -114,6 +114,8 @@ class Layer(Value):
         return found
 
     def apply(self, context: Context, inputs: Value, extra: Keywords, is_function: bool = False) -> Value:
+        if isinstance(inputs, GraphTensor) and "dtype" in self.options:
+            inputs = context.call(External("tensorflow.cast"), [inputs, self.options["dtype"]])
         builds = self.built.get() is False and ".keras." not in self.name
         with self.scope(context, is_function) if builds else nullcontext():
             layer = Application(
@@ -123,8 +125,6 @@ class Layer(Value):
             result = self.kind.apply(layer)
         if layer.builds:
             self.built.set(context, True)
-        if "dtype" in self.options and isinstance(result, GraphTensor):
-            result.dtype = None
         return result
 
 
