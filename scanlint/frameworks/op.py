@@ -36,7 +36,8 @@ def _record(context: Context, tensor: Tensor, op: str, inputs: tuple[Tensor, ...
 def _collect(values: abc.Iterable[Value], framework: str, found: list[Tensor], depth: int) -> bool:
     """Gather the framework's tensors among the values, and say whether there can be no more."""
     complete = True
-    for value in values:
+    # Nested lists may hold one row many times over.
+    for value in dict.fromkeys(values) if depth else values:
         if type(value) is Const:
             continue
         if isinstance(value, Tensor):

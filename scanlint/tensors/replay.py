@@ -52,7 +52,8 @@ class Replay:
         if isinstance(value, Tensor):
             return self.tensor(value)
         if isinstance(value, Sequence) and value.items is not None:
-            return value.rebuilt(map(self.value, value.items))
+            distinct = {item: self.value(item) for item in dict.fromkeys(value.items)}
+            return value.rebuilt(distinct[item] for item in value.items)
         if isinstance(value, SliceValue):
             return SliceValue(self.value(value.start), self.value(value.stop), self.value(value.step))
         return value
