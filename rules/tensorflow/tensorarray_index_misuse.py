@@ -13,6 +13,7 @@ from scanlint.api import (
     Note,
     Program,
     Safety,
+    Tensor,
     TensorsFetched,
     add_argument,
     reach,
@@ -54,7 +55,7 @@ def tensorarray_index_misuse(access: ArrayAccessed, program: Program) -> Iterato
         _, powers = tf.while_loop(lambda i, a: i < 4, lambda i, a: (i + 1, a.write(i, 2 * a.read(i - 1))), [1, first])
         result = powers.stack()
     """
-    if access.missed or getattr(access.result, "closed_over", False):
+    if access.missed or getattr(access.result, "closed_over", False) or _is_pruned(access):
         return
     indices = indices_of(access)
     finding = _out_of_range(access, indices) if indices else None
@@ -64,6 +65,15 @@ def tensorarray_index_misuse(access: ArrayAccessed, program: Program) -> Iterato
         finding = _read_twice(access, program)
     if finding is not None:
         yield finding
+
+
+def _is_pruned(access: ArrayAccessed) -> bool:
+    """Whether it stands in a body that returns nothing that needs it."""
+    loop = access.frame.built if access.frame else None
+    if loop is None or loop.kind != "while_loop":
+        return False
+    returned = (variable.returned for variable in loop.variables)
+    return access.result not in reach(value for value in returned if isinstance(value, Tensor)).surely
 
 
 def _with_option(storage: ArrayStorage, position: int, keyword: str, text: str, safety: Safety) -> Fix:

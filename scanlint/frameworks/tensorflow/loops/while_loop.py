@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
+
+from scanlint.events.tf_loops import GraphLoopBuilt
 from scanlint.frameworks.tensorflow.loops import nest
 from scanlint.frameworks.tensorflow.loops.nodes import refuse
 from scanlint.frameworks.tensorflow.loops.tracing import Loop, require_scalar
 from scanlint.frameworks.versions import TF_1_15, date
-from scanlint.tensors import Conflict
+from scanlint.tensors import Conflict, Tensor
+from scanlint.tensors.graph import reach
+from scanlint.tensors.replay import Replay
 from scanlint.values import FALSE, NONE, UNKNOWN, Context, Sequence, Value, as_bool, as_items, is_none
 from scanlint.values.models import alias, model
 
@@ -64,6 +69,10 @@ def while_loop(
     if loop.match(returned, "the loop variables", expected):
         finals = as_items(loop.finals(loop_vars)) or ()
         results = returned.rebuilt(finals) if isinstance(returned, Sequence) else Sequence("list", finals)
+        if _tests_data(event):
+            for result in nest.flat(results):
+                if isinstance(result, Tensor):
+                    result.recipe = partial(_as_built, result)
         keeps_structure = as_bool(return_same_structure)
         if count == 1 and keeps_structure is not True:
             alone = keeps_structure is False and event.layout.items[0].kind == "leaf"
@@ -71,6 +80,16 @@ def while_loop(
             results = finals[0] if alone else results if several else UNKNOWN
     loop.finish()
     return results
+
+
+def _tests_data(loop: GraphLoopBuilt) -> bool:
+    """Whether the condition looks at more than counters. It may then keep fed sizes from reaching the body."""
+    needed = reach([loop.predicate]).possibly if isinstance(loop.predicate, Tensor) else {}
+    return any(variable.parameter in needed and variable.invariant != () for variable in loop.variables)
+
+
+def _as_built(result: Tensor, replay: Replay) -> Tensor:
+    return result
 
 
 def _trace_blindly(loop: Loop, cond: Value, body: Value, loop_vars: Value) -> Value:

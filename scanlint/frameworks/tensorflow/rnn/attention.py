@@ -5,7 +5,7 @@ from __future__ import annotations
 from scanlint.events.tf_loops import NestPath
 from scanlint.frameworks.tensorflow.graph.scopes import opened_scope
 from scanlint.frameworks.tensorflow.graph.variables import hide_variables
-from scanlint.frameworks.tensorflow.loops import arrays
+from scanlint.frameworks.tensorflow.loops import arrays, nest
 from scanlint.frameworks.tensorflow.loops.nodes import build, node_of
 from scanlint.frameworks.tensorflow.rnn.cells import size_value
 from scanlint.frameworks.tensorflow.rnn.protocol import (
