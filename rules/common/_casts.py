@@ -12,12 +12,13 @@ from scanlint.api import (
     Fix,
     NotAnInteger,
     OpRefused,
-    Program,
     Safety,
     Site,
+    SliceValue,
     Tensor,
     Value,
     add_suffix,
+    as_items,
     as_number,
     name_for,
     nodes,
@@ -32,25 +33,51 @@ Remedy = tuple[str, Fix | None]
 # The text between two operands, up to the operator.
 BEFORE_OPERATOR = re.compile(r"(?:[\s)\\]|#[^\r\n]*)*")
 KEEPS_INTEGERS = ("__add__", "__radd__", "__sub__", "__rsub__", "__mul__", "__rmul__", "__neg__")
+SLICE_PARTS = ("start", "stop", "step")
 MAX_DEPTH = 8
 
 
-def make_integer(event: OpRefused, conflict: NotAnInteger, program: Program) -> Remedy:
-    value = conflict.value
-    divisions = _divisions(value, MAX_DEPTH)
-    if divisions:
+def make_integer(event: OpRefused, conflict: NotAnInteger) -> Remedy:
+    floats = _floats(event, conflict)
+    found = [_divisions(value, MAX_DEPTH) for value, _ in floats]
+    if all(found):
+        divisions = dict.fromkeys(division for each in found for division in each or ())
         safe = all(_serves_only_sizes(division, event.at) for division in divisions)
-        edits = [_floor(division) for division in dict.fromkeys(divisions)]
-        return "divide with `//`, which gives an integer", Fix(Safety.SAFE if safe else Safety.UNSAFE, edits)
-    advice = "make it an integer where it is declared, or cast it here"
-    site = (
-        slice_bound(event.at, conflict.place or 0, conflict.part) if conflict.part else site_of(event, value)
-    )
-    if site is None:
-        return advice, None
+        fix = Fix(Safety.SAFE if safe else Safety.UNSAFE, list(map(_floor, divisions)))
+        return "divide with `//`, which gives an integer", fix
+    advice, edits = "make it an integer where it is declared, or cast it here", []
+    for value, site in floats:
+        if site is None:
+            return advice, None
+        edits += (
+            add_suffix(site, '.astype("int64")') if isinstance(value, Tensor) else wrap(site, "int(", ")")
+        )
+    return advice, Fix(Safety.UNSAFE, edits)
+
+
+def _floats(event: OpRefused, conflict: NotAnInteger) -> list[tuple[Value, Site | None]]:
+    """The refused value and the other floats of the same subscript or shape, since a fix must cure them all."""
+    for argument in event.arguments.values():
+        parts = as_items(argument) or (argument,)
+        site = site_of(event, argument)
+        sites = (site,) if as_items(argument) is None else site and site.items
+        placed: list[tuple[Value, Site | None]] = []
+        for place, part in enumerate(parts):
+            if isinstance(part, SliceValue):
+                placed += [(getattr(part, name), slice_bound(event.at, place, name)) for name in SLICE_PARTS]
+            else:
+                placed.append(
+                    (part, sites[place] if sites and len(sites) == len(parts) else site_of(event, part))
+                )
+        if any(value is conflict.value for value, _ in placed):
+            return [(value, site) for value, site in placed if _is_float(value)]
+    return [(conflict.value, None)]
+
+
+def _is_float(value: Value) -> bool:
     if isinstance(value, Tensor):
-        return advice, Fix(Safety.UNSAFE, add_suffix(site, '.astype("int64")'))
-    return advice, Fix(Safety.UNSAFE, wrap(site, "int(", ")"))
+        return "float" in (value.dtype or "")
+    return isinstance(as_number(value), float)
 
 
 def _is_integer(value: Value) -> bool:
@@ -128,7 +155,10 @@ def match_branch(event: OpRefused, conflict: BranchTypes) -> Remedy:
     values = [event.arguments[name] for name in ("then_branch", "else_branch")]
     sites = [event.at.argument(1, "then_branch"), event.at.argument(2, "else_branch")]
     if conflict.place is not None:
-        values = [value.items[conflict.place] for value in values]  # type: ignore[attr-defined]
+        lists = [as_items(value) or () for value in values]
+        if min(map(len, lists)) <= conflict.place:
+            return advice, None
+        values = [items[conflict.place] for items in lists]
         sites = [site.items[conflict.place] if site and site.items else None for site in sites]
     for zero, other in ((0, 1), (1, 0)):
         literal, model = sites[zero], sites[other]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from scanlint.api import Note, OpRefused, Program, Site, Value, nodes
+from scanlint.api import NONE, Note, OpRefused, Program, Site, Value, as_items, nodes
 
 FRAMEWORK_NAMES = {"theano": "Theano", "tensorflow": "TensorFlow"}
 MAX_OPERAND_NOTES = 3
@@ -40,7 +40,7 @@ def written_operands(event: OpRefused) -> list[tuple[Value, Site]]:
     """Each argument that is written out in the op's own expression, the items of lists included."""
     pairs = _direct_operands(event)
     for value, site in list(pairs):
-        items = getattr(value, "items", None)
+        items = as_items(value)
         if items is not None and site.items is not None and len(items) == len(site.items):
             pairs += zip(items, site.items, strict=True)
     return pairs
@@ -75,7 +75,7 @@ def _call_operands(event: OpRefused, call: nodes.Call, name: str) -> list[tuple[
     pairs = []
     if isinstance(function, nodes.Attribute) and event.op.split(".")[-2][0].isupper():
         pairs.append((arguments.pop(next(iter(arguments))), event.at.at(function.value)))
-    rest = getattr(arguments.pop("*", None), "items", ())
+    rest = as_items(arguments.pop("*", NONE)) or ()
     for position, (keyword, value) in enumerate([*arguments.items(), *(("", item) for item in rest)]):
         site = event.at.argument(position, keyword)
         if site is not None:

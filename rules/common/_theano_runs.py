@@ -2,32 +2,67 @@
 
 from __future__ import annotations
 
-from scanlint.api import FunctionCompiled, OpRefused, Program, Site, Tensor, reach
+from scanlint.api import (
+    Event,
+    FunctionCalled,
+    FunctionCompiled,
+    OpRefused,
+    Program,
+    Site,
+    Tensor,
+    UnflaggedOne,
+    reach,
+)
 
 # Theano works these out from the sizes of an op's inputs, without running the op.
-SIZE_READERS = ("shape", "size", "zeros_like", "ones_like", "identity_like")
-RESHAPES = ("reshape", "flatten", "ravel")
+SIZE_READERS = frozenset({"shape", "size", "zeros_like", "ones_like", "identity_like"})
+RESHAPES = frozenset({"reshape", "flatten", "ravel"})
 
 
-def _reads_size(tensor: Tensor) -> bool:
-    return tensor.op.rpartition(".")[2] in SIZE_READERS
-
-
-def _computed(program: Program) -> set[Tensor] | None:
-    """The tensors whose values some function may compute; None if that is not known."""
+def may_never_fail(event: OpRefused, program: Program) -> bool:
+    # An index that runs off a tensor with one axis too many is the same fault as what that then breaks.
+    if event.conflict.raises == "IndexError" and event.at in program.once(_behind_refusals):
+        return True
+    uses: frozenset[str] = getattr(event.result, "uses", frozenset())
+    # Of two reshapes in a row, the optimizer keeps only the second.
+    if event.op.endswith(".reshape") and uses and uses <= SIZE_READERS | RESHAPES:
+        return True
+    fed = event.site != event.at
     functions = program.events_of(FunctionCompiled)
-    if not functions or not all(function.complete for function in functions):
-        return None
-    roots = [root for function in functions for root in function.roots]
-    readers = {tensor for tensor in reach(roots).possibly if _reads_size(tensor)}
-    return set(reach(roots, cuts=readers).possibly)
+    needing = [function for function in functions if _computes(function, event.result, lazily=not fed)]
+    if needing:
+        never_run = all(_is_expected(function, event.conflict.raises, program) for function in needing)
+    else:
+        # Code that compiles nothing leaves that to its callers.
+        never_run = any(function.entry == event.entry for function in functions)
+        never_run = never_run or (bool(uses) and uses <= SIZE_READERS)
+    return never_run or _sizes_may_change(event, set() if fed else program.once(_replaced))
 
 
-def _eagerly_computed(program: Program) -> set[Tensor]:
-    """The tensors that functions need outside the lazy branches of `ifelse`."""
-    roots = [root for function in program.events_of(FunctionCompiled) for root in function.roots]
-    choices = {tensor for tensor in reach(roots).possibly if tensor.op == "theano.ifelse.ifelse"}
-    return set(reach(roots, cuts=choices).possibly)
+def _behind_refusals(program: Program) -> set[Site | None]:
+    """Where the operands were made of ops that cannot even be built."""
+    refused = [event.result for event in program.events_of(OpRefused) if not event.conflict.at_run]
+    return {tensor.site for tensor in reach(refused).surely}
+
+
+def _computes(function: FunctionCompiled, result: Tensor, lazily: bool) -> bool:
+    """Whether it needs the result's value; with `lazily`, also in just one branch of an `ifelse`."""
+    graph = reach(function.roots).possibly
+    if result not in graph:
+        return False
+    stops = SIZE_READERS if lazily else SIZE_READERS | {"ifelse"}
+    cuts = {tensor for tensor in graph if tensor.op.rpartition(".")[2] in stops}
+    cuts.update(each.variable for each in function.inputs)
+    return result in reach(function.roots, cuts).possibly
+
+
+def _is_expected(function: FunctionCompiled, raises: str, program: Program) -> bool:
+    """Whether each run of the function is inside a handler for the error."""
+    calls: list[Event] = [call for call in program.events_of(FunctionCalled) if call.function is function]
+    return all(
+        run.caught & {"*", "BaseException", "Exception", "StandardError", raises}
+        for run in calls or [function]
+    )
 
 
 def _replaced(program: Program) -> set[Tensor]:
@@ -37,39 +72,16 @@ def _replaced(program: Program) -> set[Tensor]:
     return inputs | {pair.target for function in functions for pair in function.givens}
 
 
-def _behind_refusals(program: Program) -> set[Site | None]:
-    """Where the operands were made of ops that cannot even be built."""
-    refused = [event.result for event in program.events_of(OpRefused) if not event.conflict.at_run]
-    return {tensor.site for tensor in reach(refused).surely}
-
-
-def may_never_fail(event: OpRefused, program: Program) -> bool:
-    # An index that runs off a tensor with one axis too many is the same fault as what that then breaks.
-    if event.conflict.raises == "IndexError" and event.at in program.once(_behind_refusals):
-        return True
-    if _is_never_run(event, program):
-        return True
-    if event.site != event.at:
-        return event.result not in program.once(_eagerly_computed) or _sizes_may_change(event, set())
-    return _sizes_may_change(event, program.once(_replaced))
-
-
-def _is_never_run(event: OpRefused, program: Program) -> bool:
-    uses: frozenset[str] = getattr(event.result, "uses", frozenset())
-    # Of two reshapes in a row, the optimizer keeps only the second.
-    if event.op.endswith(".reshape") and uses and uses <= {*SIZE_READERS, *RESHAPES}:
-        return True
-    computed = program.once(_computed)
-    # Other code may compile what a function leaves behind when it is analysed without its callers.
-    if computed is not None and event.entry is None:
-        return event.result not in computed
-    return bool(uses) and uses <= set(SIZE_READERS)
-
-
 def _sizes_may_change(event: OpRefused, replaced: set[Tensor]) -> bool:
     """Whether a size at odds may stem from a variable that is replaced or resized at some time."""
     sources = reach([event.result], cuts=replaced).possibly
-    changing = {tensor for tensor in sources if tensor in replaced or getattr(tensor, "resized", False)}
+    # A single row that unseen code can reach may be a stand-in for a batch, unless it is used as a bias.
+    doubts = ("resized",) if isinstance(event.conflict, UnflaggedOne) else ("resized", "exposed")
+    changing = {
+        tensor
+        for tensor in sources
+        if tensor in replaced or any(getattr(tensor, name, False) for name in doubts)
+    }
     if not any(tensor.op == "theano.shared" or _has_sizes(tensor) for tensor in changing):
         return False
     # Ops hand on the very `Dim` of an axis that they leave alone, so its source can be told.
@@ -79,7 +91,5 @@ def _sizes_may_change(event: OpRefused, replaced: set[Tensor]) -> bool:
 
 
 def _has_sizes(tensor: Tensor) -> bool:
-    return any(
-        dim.size is not None and not dim.broadcast
-        for dim in (*(tensor.shape or ()), *(tensor.contents or ()))
-    )
+    dims = (*(tensor.shape or ()), *(tensor.contents or ()))
+    return any(dim.size is not None and not dim.broadcast for dim in dims)

@@ -13,7 +13,6 @@ from scanlint.api import (
     NotAnInteger,
     Note,
     OpRefused,
-    Program,
     rule,
 )
 
@@ -26,6 +25,7 @@ from ._refusal import effect_of, operand_notes
     "dtype-mismatch",
     symptoms=(
         "does not match type",
+        "x and y must have the same dtype",
         "Tensor conversion requested dtype",
         "not in list of allowed values",
         "incompatible with expected",
@@ -37,7 +37,7 @@ from ._refusal import effect_of, operand_notes
         "two branches should have identical types",
     ),
 )
-def dtype_mismatch(event: OpRefused, program: Program) -> Iterator[Finding]:
+def dtype_mismatch(event: OpRefused) -> Iterator[Finding]:
     """An op is given an operand of a dtype that it does not take.
 
     TensorFlow converts no tensor: operands must have the very same dtype, and so must a loop variable before
@@ -62,7 +62,7 @@ def dtype_mismatch(event: OpRefused, program: Program) -> Iterator[Finding]:
     # Theano settles every dtype while it builds the graph; feeding it changes none.
     if not isinstance(conflict, DTypeConflict) or (event.framework == "theano" and conflict.at_run):
         return
-    advice, fix = _remedy(event, program)
+    advice, fix = _remedy(event)
     yield Finding(
         at=event.at,
         message=conflict.message,
@@ -84,12 +84,12 @@ def _notes(event: OpRefused) -> list[Note]:
     return [Note(origin, f"this is {event.conflict.dtype}")]
 
 
-def _remedy(event: OpRefused, program: Program) -> tuple[str, Fix | None]:
+def _remedy(event: OpRefused) -> tuple[str, Fix | None]:
     conflict = event.conflict
     if isinstance(conflict, LoopTypeConflict):
         return conflict.advice, loop_type_fix(event)
     if isinstance(conflict, NotAnInteger):
-        return make_integer(event, conflict, program)
+        return make_integer(event, conflict)
     if isinstance(conflict, BranchTypes):
         return match_branch(event, conflict)
     return cast_operands(event)

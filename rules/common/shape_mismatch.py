@@ -31,6 +31,8 @@ MAX_SIZE_NOTES = 4
     symptoms=(
         "Dimensions must be equal",
         "must be rank",
+        "in both shapes must be equal",
+        "is not a multiple of input depth of filter",
         "Cannot reshape a tensor with",
         "Input to reshape is a tensor with",
         "Incompatible shapes",
@@ -38,6 +40,7 @@ MAX_SIZE_NOTES = 4
         "not aligned",
         "Input dimension mis-match",
         "Dimension mismatch",
+        "non-broadcastable output operand",
         "Shape mismatch: x has",
         "Not enough dimensions on",
         "cannot drop a non-broadcastable dimension",
@@ -86,7 +89,7 @@ def shape_mismatch(event: OpRefused, program: Program) -> Iterator[Finding]:
         effect=effect_of(event),
         raises=conflict.raises,
         help=_advice(event),
-        fix=_add_flag(event, program) if unflagged and event.site == event.at else None,
+        fix=_add_flag(event, program) if unflagged else None,
         versions=conflict.versions,
     )
 

@@ -149,6 +149,17 @@ def copy(a: Array, order: Value = NONE) -> Array:
     return converted(a, a.dtype)
 
 
+@op("numpy.loadtxt")
+def loadtxt(fname: Value, dtype: Value = NONE, **options: Value) -> Array:
+    return Array(dtype_or(dtype, "float64"), None)
+
+
+@op("numpy.frombuffer", "numpy.fromstring", "numpy.fromfile")
+def from_bytes(buffer: Value, dtype: Value = NONE, count: Value = NONE, **options: Value) -> Array:
+    name = dtype_or(dtype, "float64")
+    return Array(name, None if name is None else (ANY,))
+
+
 class Caster(Value):
     """A scalar type that is reached by a value: `np.cast[dtype]`, `np.dtype(dtype).type`."""
 

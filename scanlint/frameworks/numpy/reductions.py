@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 
-from scanlint.frameworks.numpy.array import Array, op, with_method
+from scanlint.frameworks.numpy.array import METHOD, Array, op, with_method
 from scanlint.frameworks.numpy.creation import dtype_or
 from scanlint.frameworks.numpy.dtypes import accumulated, is_discrete, promote
 from scanlint.tensors import ANY, Shape
@@ -110,6 +110,11 @@ def dot(a: Array, b: Array) -> Value:
     if not a.shape or not b.shape:
         return Array(a.dtype if a.dtype == b.dtype else None, None)
     return Array(promote(a.dtype, b.dtype), dot_shape(a.shape, b.shape))
+
+
+@op("numpy.matmul", f"{METHOD}.__matmul__")
+def matmul(a: Array, b: Array) -> Value:
+    return dot(a, b) if b.rank in (1, 2) else UNKNOWN
 
 
 @op("numpy.outer")

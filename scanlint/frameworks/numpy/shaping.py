@@ -145,6 +145,12 @@ def concatenate(context: Context, arrays: Value, axis: Value = FIRST) -> Array:
     )
 
 
+@op("numpy.append")
+def append(context: Context, arr: Array, values: Array, axis: Value = NONE) -> Array:
+    parts = [Array(part.dtype, flat_shape(part)) if is_none(axis) else part for part in (arr, values)]
+    return concatenate(context, Sequence("tuple", tuple(parts)), FIRST if is_none(axis) else axis)
+
+
 @op("numpy.stack")
 def stack(context: Context, arrays: Value, axis: Value = FIRST) -> Array:
     items = as_items(arrays)

@@ -78,9 +78,36 @@ def change_setting(context: Context, name: Value, value: Value) -> None:
         cell.set(context, value)
 
 
+class FlagChange(Value):
+    """`change_flags(...)`: a decorator and a context manager."""
+
+    type_names = ("theano.change_flags",)
+
+
+@model("theano.change_flags")
+def change_flags(context: Context, *pairs: Value, **flags: Value) -> Value:
+    # Where the change holds is not followed, so the settings that it names are no longer known.
+    for name, cell in _read_flags(context).settings.items():
+        if name in flags or (pairs and name != "cast_policy"):
+            cell.set(context, UNKNOWN)
+    return FlagChange()
+
+
+@model("theano.change_flags.__call__")
+def decorate(self: FlagChange, function: Value) -> Value:
+    return function
+
+
+@model("theano.change_flags.__enter__", "theano.change_flags.__exit__")
+def enter_or_leave(self: FlagChange) -> None:
+    pass
+
+
 def _note_import(context: Context, package: External) -> None:
     _read_flags(context)
 
 
 watch(_note_import, "theano")
+alias("theano", "theano.theano")
+alias("theano.change_flags", "theano.configparser.change_flags")
 alias("theano.config", "theano.configdefaults.config", "theano.configparser.config", "theano.tensor.config")

@@ -258,6 +258,11 @@ def isclose(
     return compare(context, a, b)
 
 
+@op("theano.tensor.allclose")
+def allclose(context: Context, a: Variable, b: Variable, rtol: Value = NONE, atol: Value = NONE) -> Variable:
+    return truth(context, ())
+
+
 @op("theano.tensor.cast", f"{METHOD}.astype")
 def cast(context: Context, x: Variable, dtype: Value) -> Variable:
     target = theano_dtype(context, dtype)

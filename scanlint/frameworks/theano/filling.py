@@ -28,7 +28,11 @@ def _filled(context: Context, dtype: str | None, shape: Shape | None, number: in
 def _define_fill(name: str, number: int) -> None:
     @op(f"theano.tensor.{name}")
     def filled(context: Context, shape: Value, dtype: Value = NONE) -> Variable:
-        return _filled(context, theano_dtype(context, dtype), symbolic_shape(context, shape), number)
+        result = _filled(context, theano_dtype(context, dtype), symbolic_shape(context, shape), number)
+        if not result.shape:
+            # It takes the sizes one by one, so with none it does not depend on where they come from.
+            result.inputs, result.partial = (), result.shape is None
+        return result
 
     @op(*with_method(f"{name}_like"))
     def filled_like(context: Context, model: Variable, dtype: Value = NONE, opt: Value = NONE) -> Variable:

@@ -33,6 +33,9 @@ def softsign(x: Variable) -> Variable:
 
 @op(f"{NNET}.relu", f"{NNET}.elu")
 def rectified(x: Variable, alpha: Variable | None = None) -> Variable:
+    # `relu` is plain arithmetic, so of an array it may give an array.
+    if isinstance(x, ConstantVariable):
+        return Variable.unknown()
     if alpha is None or (isinstance(alpha, ConstantVariable) and alpha.number == 0):
         return Variable(promote(x.dtype, "float32"), x.shape)
     # On 0.8 a NumPy slope is scaled by NumPy's own rules.
@@ -51,6 +54,12 @@ def softmax(context: Context, c: Variable) -> Variable:
     if c.shape is None:
         return Variable(c.dtype, (ANY, ANY))
     return Probabilities(c.dtype, c.shape if c.rank == 2 else (new_axis(context.site), *c.shape))
+
+
+@op("theano.tensor.xlogx.xlogy0")
+def xlogy0(x: Variable, y: Variable) -> Variable:
+    dtype = common_dtype(x, y)
+    return Variable(dtype if is_float(dtype) else None, common_shape(x, y))
 
 
 @op(f"{NNET}.binary_crossentropy")

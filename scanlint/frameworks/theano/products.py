@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
 
 from scanlint.frameworks.numpy.dtypes import is_float
 from scanlint.frameworks.theano.elementwise import arithmetic, common_dtype, like
 from scanlint.frameworks.theano.flags import (
+    UNFLAGGED,
     any_flagged,
     flagged,
     loosely,
@@ -20,7 +22,7 @@ from scanlint.tensors.algebra import contracted, dot_shape
 from scanlint.tensors.shape import computed, unify
 from scanlint.tensors.sizes import read_axes
 from scanlint.values import NONE, Const, Value, as_int, as_items
-from scanlint.values.models import alias
+from scanlint.values.models import alias, model
 
 TWO = Const(2)
 NO_OFFSET = Const(0)
@@ -124,6 +126,22 @@ def square_matrix(x: Variable) -> Variable:
     return like(x)
 
 
+@op("theano.tensor.nlinalg.pinv")
+def pseudo_inverse(x: Variable) -> Variable:
+    return Variable(x.dtype, (ANY, ANY))
+
+
+@op("theano.tensor.nlinalg.svd")
+def svd(a: Variable, full_matrices: Value = NONE) -> list[Variable]:
+    # The singular values are a matrix on 0.8 and a vector on 1.0.
+    return [Variable(a.dtype, (UNFLAGGED,) * 2), Variable(a.dtype, None), Variable(a.dtype, (UNFLAGGED,) * 2)]
+
+
+@op("theano.tensor.nlinalg.qr")
+def qr(a: Variable) -> list[Variable]:
+    return [Variable(a.dtype, (UNFLAGGED,) * 2) for _ in range(2)]
+
+
 @op("theano.tensor.nlinalg.det")
 def det(x: Variable) -> Variable:
     return Variable(x.dtype, ())
@@ -144,6 +162,29 @@ def eigh(a: Variable, UPLO: Value = NONE) -> list[Variable]:
 def solve(A: Variable, b: Variable) -> Variable:
     both_float = is_float(A.dtype) and is_float(b.dtype)
     return Variable(common_dtype(A, b) if both_float else None, b.shape and loosely(b.shape))
+
+
+class LinearOp(Value):
+    """An instance of `Solve` or `Cholesky`, whose options change no type."""
+
+    def __init__(self, name: str) -> None:
+        self.type_names = (name,)
+
+
+def _define_op_class(name: str, apply: Callable[..., Variable]) -> None:
+    @model(name)
+    def construct(*arguments: Value, **options: Value) -> Value:
+        return LinearOp(name)
+
+    @op(f"{name}.__call__")
+    def call(self: Value, first: Variable, *others: Variable) -> Variable:
+        return (
+            apply(first, *others) if len(others) + 1 == apply.__code__.co_argcount else Variable(None, None)
+        )
+
+
+_define_op_class("theano.tensor.slinalg.Solve", solve)
+_define_op_class("theano.tensor.slinalg.Cholesky", square_matrix)
 
 
 @op("theano.tensor.slinalg.kron")

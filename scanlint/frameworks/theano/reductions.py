@@ -148,6 +148,16 @@ def running(x: Variable, axis: Value = NONE) -> Variable:
     return Variable(x.dtype, (flagged(shape[0], False),) if shape and is_none(axis) else shape)
 
 
+@op("theano.tensor.extra_ops.diff")
+def diff(x: Variable, n: Value = NONE, axis: Value = NONE) -> Variable:
+    return Variable(x.dtype, blurred(x.shape))
+
+
+@op("theano.tensor.extra_ops.bincount")
+def bincount(x: Variable, weights: Variable | None = None, minlength: Value = NONE) -> Variable:
+    return Variable(x.dtype if weights is None else weights.dtype, (ANY,))
+
+
 @op(*with_method("sort"))
 def sort(a: Variable, axis: Value = LAST, kind: Value = NONE, order: Value = NONE) -> Variable:
     return Variable(a.dtype, _along(a, axis))

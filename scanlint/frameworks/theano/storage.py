@@ -6,7 +6,7 @@ from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.registry import load
 from scanlint.frameworks.theano.declaring import read_pattern, theano_dtype
-from scanlint.frameworks.theano.flags import flagged, new_axis, unflagged
+from scanlint.frameworks.theano.flags import flagged, new_axis, unflagged, unsized
 from scanlint.frameworks.theano.variable import (
     METHOD,
     SharedVariable,
@@ -51,7 +51,7 @@ def shared(
     variable.arguments = {"value": value, "name": name, "broadcastable": broadcastable}
     stamp(context, variable, "theano.shared")
     if any(dim.size == 0 for dim in variable.shape or ()):
-        variable.receives(None)
+        variable.resize(None)
     elif not context.whole_program:
         variable.escaped(context)
     return variable
@@ -59,7 +59,7 @@ def shared(
 
 @model(f"{SHARED}.get_value")
 def get_value(
-    context: Context, self: SharedVariable, borrow: Value = NONE, return_internal_type: Value = NONE
+    context: Context, self: Variable, borrow: Value = NONE, return_internal_type: Value = NONE
 ) -> Value:
     if self.shape is None and self.dtype is None:
         return UNKNOWN
@@ -70,17 +70,22 @@ def get_value(
 
 
 @model(f"{SHARED}.set_value")
-def set_value(context: Context, self: SharedVariable, new_value: Value, borrow: Value = NONE) -> None:
-    self.receives(Array.convert(context, new_value).shape)
+def set_value(context: Context, self: Variable, new_value: Value, borrow: Value = NONE) -> None:
+    shape = Array.convert(context, new_value).shape
+    for store in self.stores():
+        store.resize(shape)
+    if self.alternatives:
+        self.shape = self.shape and unsized(self.shape)
 
 
 @model(f"{SHARED}.__setattr__")
-def set_attribute(self: SharedVariable, name: Value, value: Value) -> None:
+def set_attribute(self: Variable, name: Value, value: Value) -> None:
+    rename(self, name, value)
     if as_str(name) == "default_update":
-        self.default_update = value if isinstance(value, Variable) else Variable.unknown()
-        self.receives(self.default_update.shape)
-    elif as_str(name) == "name":
-        rename(self, name, value)
+        update = value if isinstance(value, Variable) else Variable.unknown()
+        for store in self.stores():
+            store.default_update = update if store is self else Variable.unknown()
+            store.receives(update.shape)
 
 
 @model(f"{METHOD}.__setattr__")

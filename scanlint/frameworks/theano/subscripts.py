@@ -17,7 +17,7 @@ from scanlint.frameworks.theano.variable import (
     op,
     with_method,
 )
-from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, Tensor
+from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, Tensor, describe_shape
 from scanlint.tensors.indexing import (
     WHOLE,
     Index,
@@ -86,10 +86,25 @@ def _advanced_slice(dim: Dim, part: SliceValue) -> Dim:
     return flagged(slice_length(dim, part), False) if dim.broadcast is False else Dim()
 
 
+def _kept_axes(shape: Shape, indices: list[Index]) -> Shape:
+    """With `None`, a subscript is a `dimshuffle`: unlike in NumPy, the axes that it does not name are dropped."""
+    markers = {index.value for index in indices if isinstance(index, Const)}
+    if markers != {None}:
+        return shape
+    named = sum(not isinstance(index, Const) for index in indices)
+    for axis, dim in enumerate(shape[named:], named):
+        if dim.broadcast is False:
+            missed = f"axis {axis} of shape {describe_shape(shape)}"
+            raise ShapeConflict(
+                f"a subscript with `None` needs a `:` for every axis, but has none for {missed}"
+            )
+    return shape[:named]
+
+
 def _subscripted(context: Context, shape: Shape, indices: list[Index]) -> Shape:
     arrays = [index for index in indices if isinstance(index, Pick) and index.shape]
     if not arrays:
-        return indexed(shape, indices, _basic_slice, new_axis(context.site))
+        return indexed(_kept_axes(shape, indices), indices, _basic_slice, new_axis(context.site))
     others = [index for index in indices if index is not arrays[0]]
     if all(isinstance(index, SliceValue) and is_whole(index) for index in others):
         # This is `take`. With more than a vector of indices it ends in a reshape, which may lose flags.
@@ -113,11 +128,10 @@ def subscript(context: Context, x: Variable, index: Value) -> Variable:
     read = [_read_index(context, part, place) for place, part in enumerate(parts or ())]
     indices = [each for each in read if each is not None]
     result = rearranged(x, None)
-    if parts is None or len(indices) < len(read):
-        return result
-    if not any(map(is_none, parts)):
+    # With a new axis, Theano indexes a reshaped view instead.
+    if not any(map(is_none, parts or ())):
         result.whole = x
-    if x.shape is None:
+    if x.shape is None or parts is None or len(indices) < len(read):
         return result
     try:
         result.shape = _subscripted(context, x.shape, indices)
@@ -125,7 +139,8 @@ def subscript(context: Context, x: Variable, index: Value) -> Variable:
         if x.uniform and conflict.dims:
             return result
         # Only the number of indices is checked while the graph is built.
-        conflict.at_run, conflict.raises = bool(conflict.dims), "IndexError"
+        conflict.at_run = bool(conflict.dims)
+        conflict.raises = "IndexError" if conflict.at_run else conflict.raises
         raise
     entries = indexed_contents(x.contents, indices)
     if entries is not None:

@@ -18,6 +18,7 @@ from scanlint.frameworks.theano.config import floatx, setting
 from scanlint.frameworks.theano.flags import any_flagged, as_written, flagged, sizes_at_run, unsized
 from scanlint.tensors import ANY, Dim, Shape, Tensor
 from scanlint.tensors.algebra import inserted, stacked
+from scanlint.tensors.graph import reach
 from scanlint.values import Const, Context, Sequence, Value, as_items, as_number
 
 if TYPE_CHECKING:
@@ -53,6 +54,17 @@ class Variable(Tensor):
         """As `T.as_tensor_variable`. The result is stamped, and `arguments["x"]` is what it was made from."""
         return _convert(context, value, MAX_NESTING)
 
+    def join(self, other: Value) -> Value:
+        joined = super().join(other)
+        if isinstance(joined, Variable) and self.type_names == other.type_names:
+            joined.type_names = self.type_names
+        return joined
+
+    def stores(self) -> list[SharedVariable]:
+        """The shared variables that it is, or may be after a branch."""
+        candidates = reach([self]).possibly if self.alternatives else (self,)
+        return [tensor for tensor in candidates if isinstance(tensor, SharedVariable)]
+
     def created(self, context: Context) -> None:
         name = self.op.rpartition(".")[2]
         for operand in self.inputs:
@@ -81,11 +93,20 @@ class SharedVariable(Variable):
     # Whether its lengths may ever differ from the initial ones. This is never undone, because it also
     # casts doubt on the sizes of what was built from it earlier.
     resized = False
+    # Whether it holds a single row, and code that is not analysed could give it more.
+    exposed = False
     # What a function does to it when no update is listed.
     default_update: Variable | None = None
 
     def receives(self, shape: Shape | None) -> None:
-        """It is, or may be, given a value of this shape by `set_value` or by an update."""
+        """An update gives it a value of this shape. One of which nothing is known is taken for a learning step."""
+        if shape is None:
+            self._doubt_stand_in()
+        else:
+            self.resize(shape)
+
+    def resize(self, shape: Shape | None) -> None:
+        """Forget the lengths in which a new value may differ."""
         if self.shape is None:
             return
         given = shape if shape is not None and len(shape) == len(self.shape) else unsized(self.shape)
@@ -97,6 +118,10 @@ class SharedVariable(Variable):
             self.shape, self.resized = kept, True
 
     def escaped(self, context: Context) -> None:
+        self._doubt_stand_in()
+        self.exposed = bool(self.shape and self.shape[0].size == 1)
+
+    def _doubt_stand_in(self) -> None:
         # Unseen code does not resize weights, but it may fill a stand-in such as `zeros((1, 1))`.
         if self.shape and all(dim.size == 1 for dim in self.shape):
             self.resized = True

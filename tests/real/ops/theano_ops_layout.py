@@ -49,6 +49,11 @@ OPS = [
     op("{a}[{one}]", one=PARTS),
     op(
         "{a}[{index}]",
+        a="[m,1] | [m,1,1] | [m,n]",
+        index=[":, None", "None, :", "0, None", "None", "1:, None, :"],
+    ),
+    op(
+        "{a}[{index}]",
         a="[m,n] | [m,n,j]",
         b="index [k] | index [k,i] | numpy index [k]",
         index=subscript(ARRAYS),

@@ -47,6 +47,10 @@ OPS = [
     op("T.nlinalg.matrix_dot({a}, {b}, {c})", a="[m,k]", b="[k,n]", c="[n,j]"),
     op("T.{each}({a})", each="diag nlinalg.diag", a="[m] | [m,n]"),
     op("[T.diagonal({a}), {a}.diagonal(), T.nlinalg.extract_diag({a}), T.tril({a}), T.triu({a})]", a="[m,n]"),
+    op("T.nlinalg.{each}({a})", each="pinv svd qr", a="float [m,n]"),
+    "T.allclose({a}, {a})",
+    op("T.extra_ops.diff({a})", a="[m,n] | [m]"),
+    op("[T.extra_ops.bincount({a}), T.extra_ops.bincount({a}, {b})]", a="index [m]", b="[m]"),
     op("T.fill_diagonal({a}, 1)", a="[m,n]"),
     op(
         "T.nlinalg.{each}({a} * T.eye({n}, dtype='int8'))",
@@ -61,6 +65,13 @@ OPS = [
         each="solve solve_lower_triangular solve_upper_triangular",
         a="float [n,n]",
         b="[n] | [n,k]",
+        only="theano-1.0",
+    ),
+    op(
+        "from theano.tensor import slinalg; m = {a} * T.eye({n}, dtype='int8'); "
+        "[slinalg.Cholesky()(m), slinalg.Solve(lower=True)(m, {b})]",
+        a="float [n,n]",
+        b="float [n] | float [n,k]",
         only="theano-1.0",
     ),
     op("from theano.tensor import slinalg; slinalg.kron({a}, {b})", a="[m,n]", b="[j,k]"),

@@ -16,6 +16,7 @@ OPS = [
     op("T.nnet.{each}({a})", each="elu softsign", only="theano-1.0"),
     "from theano.sandbox.softsign import softsign; softsign({a})",
     op("T.nnet.{each}({a})", each="softmax logsoftmax", a="[m,n] | [n] | [...]"),
+    op("T.xlogx.xlogy0({a}, {b})", a="float []", b="float []"),
     op("T.nnet.binary_crossentropy({a}, {b})", b="any"),
     op("T.nnet.categorical_crossentropy({a}, {b})", a="float [m,n]", b="[m,n] | index [m] | float [m]"),
     op("T.nnet.crossentropy_categorical_1hot({a}, {b})", a="float [m,n]", b="index [m]"),

@@ -26,6 +26,14 @@ OPS = [
     op("T.TensorType({dtype}, {flags}){each}", each=["()", ".make_variable('x')"], flags=FLAGS),
     op("T.tensor({dtype}, {flags})", flags=FLAGS),
     "{a}.type()",
+    op(
+        """
+        with theano.change_flags(compute_test_value="off"):
+            inner = T.vector()
+        [inner, theano.change_flags(compute_test_value="off")(lambda: {a} + 1)()]
+        """,
+        only="theano-1.0",
+    ),
     op("theano._asarray({a}, dtype={dtype})", a="numpy | python"),
     "t = {a}.type; [t.dtype, t.ndim, t.broadcastable, {a}.dtype, {a}.ndim, {a}.broadcastable]",
     "x = T.vector('x'); y = x + 1; y.name = 'y'; [x.name, y.name]",
