@@ -65,7 +65,12 @@ for step in range(count):
     if step == count - 1:
         total = s.run(total)
 """,
-    "graph given away": "g = tf.Graph()\nwith g.as_default():\n    c = tf.constant(1)\nwith unseen.enter(g):\n    c + tf.constant(1)",
+    "graph given away": """
+with tf.Graph().as_default() as graph:
+    one = tf.constant(1)
+with unseen.enter(graph):
+    one + tf.constant(1)
+""",
     "loss with unknown part": "tf.train.AdamOptimizer().minimize(tf.constant(1.0) + unseen.penalty)",
     "subclasses": """
 class Own(tf.train.AdamOptimizer):

@@ -25,7 +25,8 @@ def _at_least_matrix(tensor: GraphTensor) -> Shape | None:
 
 def dense(layer: Application) -> Value:
     shape, units = _at_least_matrix(layer.input), read_size(layer.option("units", UNKNOWN))
-    require(layer.input, FLOATING, "the input")
+    if layer.builds:
+        require(layer.input, FLOATING, "the input")
     width = layer.defined(shape[-1], "the last size") if shape else ANY
     kernel = layer.weight("kernel", (width, units))
     bias = layer.optional_weight("bias", (units,), layer.option("use_bias", True))
@@ -33,10 +34,11 @@ def dense(layer: Application) -> Value:
     taken = kernel.shape[0] if kernel.shape else ANY
 
     def compute(x: GraphTensor) -> GraphTensor:
+        dtype = x.dtype if layer.builds else kernel.dtype
         if not x.shape:
-            return GraphTensor(x.dtype, None)
+            return GraphTensor(dtype, None)
         unify(x.shape[-1], taken, "the input's last size and the size that the layer was built for")
-        return GraphTensor(x.dtype, (*x.shape[:-1], units))
+        return GraphTensor(dtype, (*x.shape[:-1], units))
 
     return layer.activated(layer.output(compute, kernel, *bias))
 
