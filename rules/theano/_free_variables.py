@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from scanlint.api import (
     Edit,
+    External,
     Fix,
     FunctionCompiled,
     Program,
+    Sequence,
+    Site,
+    Spelling,
     Tensor,
+    Unknown,
     name_for,
     reach,
 )
@@ -72,8 +77,6 @@ def free_variable(variable: Tensor, program: Program, flags_unwanted: bool = Fal
     twins = [
         e.variable for function in functions for e in function.inputs if e.variable.site == variable.site
     ]
-    if any(twin.rank != variable.rank for twin in twins):
-        return None
     safe = not any(
         uses_fill(function, variable, anywhere=True)
         or (not function.complete and supplied_to(function).isdisjoint(twins))
@@ -81,28 +84,59 @@ def free_variable(variable: Tensor, program: Program, flags_unwanted: bool = Fal
         or (not flags_unwanted and any(_relies_on_flag(function, twin) for twin in twins))
         for function in functions
     )
-    alike = all(twin.dtype == variable.dtype for twin in twins)
-    return fix_of(_declaration(variable, alike), safe)
+    call = own_call(variable)
+    return fix_of(_declaration(call, twins) if call else None, safe)
 
 
-def _declaration(variable: Tensor, one_dtype: bool) -> list[Edit] | None:
-    call, rank = own_call(variable), variable.rank
-    if call is None or rank is None:
+def _declaration(call: Site, twins: list[Tensor]) -> list[Edit] | None:
+    """A declaration that gives each of the call's results its dtype and rank."""
+    ranks, dtype = {twin.rank for twin in twins}, _dtype(call, twins)
+    rank = ranks.pop() if len(ranks) == 1 else None
+    count = _count_of_axes(call, twins) if rank is None else str(rank)
+    if dtype is None or count is None:
         return None
-    written = None if variable.op.endswith("alloc") else call.argument(1, "dtype")
-    # A dtype that is worked out, or left to floatX, stays so.
-    literal = written is None or written.text.strip("'\"") == variable.dtype
-    default = not variable.op.endswith("alloc") and "dtype" not in variable.arguments
-    prefix = "" if default else PREFIXES.get(variable.dtype or "") if literal and one_dtype else None
-    dtype = dtype_text(call, variable.dtype) if written is None and one_dtype else None
-    dtype_source = written.text if written else dtype and dtype.text
-    if rank < len(KINDS) and prefix is not None:
-        name, rest, imports = name_for(call, f"theano.tensor.{prefix}{KINDS[rank]}"), "()", []
-    elif dtype_source is None:
-        return None
+    prefix = _prefix(call, twins)
+    if rank is None or rank >= len(KINDS):
+        kind, rest = "TensorType", f"({dtype.text}, (False,) * {count})()"
+    elif prefix is None:
+        kind, rest = KINDS[rank], f"(dtype={dtype.text})"
     else:
-        imports = dtype.edits if dtype else []
-        general = rank >= len(KINDS)
-        name = name_for(call, f"theano.tensor.{'TensorType' if general else KINDS[rank]}")
-        rest = f"({dtype_source}, (False,) * {rank})()" if general else f"(dtype={dtype_source})"
-    return name and [*imports, *name.edits, *rewrite(call, name.text + rest)]
+        kind, rest, dtype = prefix + KINDS[rank], "()", Spelling("", [])
+    name = name_for(call, f"theano.tensor.{kind}")
+    return None if name is None else [*dtype.edits, *name.edits, *rewrite(call, name.text + rest)]
+
+
+def _written_dtype(call: Site, variable: Tensor) -> Site | None:
+    return None if variable.op.endswith("alloc") else call.argument(1, "dtype")
+
+
+def _prefix(call: Site, twins: list[Tensor]) -> str | None:
+    """The letter in `T.fmatrix`, unless the dtype is worked out or has no letter."""
+    variable = twins[0]
+    written = _written_dtype(call, variable)
+    if not variable.op.endswith("alloc") and "dtype" not in variable.arguments:
+        return ""
+    if written is not None and written.text.endswith(".floatX"):
+        return ""
+    literal = written is None or written.text.strip("'\"").rpartition(".")[2] == variable.dtype
+    alike = all(twin.dtype == variable.dtype for twin in twins)
+    return PREFIXES.get(variable.dtype or "") if literal and alike else None
+
+
+def _dtype(call: Site, twins: list[Tensor]) -> Spelling | None:
+    written = _written_dtype(call, twins[0])
+    if written is None:
+        return dtype_text(call, twins[0].dtype) if len({twin.dtype for twin in twins}) == 1 else None
+    # `zeros` takes a class such as `np.float32`, but a type takes only its name.
+    given = [twin.arguments["dtype"] for twin in twins]
+    if not any(isinstance(value, (External, Unknown)) for value in given):
+        return Spelling(written.text, [])
+    name = name_for(call, "numpy.dtype")
+    return name and Spelling(f"{name.text}({written.text}).name", name.edits)
+
+
+def _count_of_axes(call: Site, twins: list[Tensor]) -> str | None:
+    """For a helper that is given shapes of several ranks."""
+    shape = call.argument(0, "shape")
+    listed = all(isinstance(twin.arguments.get("shape"), Sequence) for twin in twins)
+    return f"len({shape.text})" if shape is not None and listed else None

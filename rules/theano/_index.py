@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from functools import cached_property
 
-from scanlint.api import FunctionCalled, FunctionCompiled, Program, ScanState, ScanTraced, Site
+from scanlint.api import (
+    CallArgument,
+    FunctionCalled,
+    FunctionCompiled,
+    Program,
+    ScanState,
+    ScanTraced,
+    Site,
+    Tensor,
+)
 
 from ._places import state_site
 
@@ -15,17 +24,24 @@ class Index:
 
     def __init__(self, program: Program) -> None:
         self.loops = program.events_of(ScanTraced)
+        self.functions = program.events_of(FunctionCompiled)
         # The functions that hold each loop, and the calls of each function.
         self.users: dict[ScanTraced, list[FunctionCompiled]] = defaultdict(list)
         self.calls: dict[FunctionCompiled, list[FunctionCalled]] = defaultdict(list)
         # The loops built at each call, and those whose steps return by the same expressions.
         self.built_at: dict[Site, list[ScanTraced]] = defaultdict(list)
         self.returning_by: dict[tuple[Site, ...], list[ScanTraced]] = defaultdict(list)
-        for function in program.events_of(FunctionCompiled):
+        # The arguments by the call and place that pass them, and by where they were made.
+        self.passed_at: dict[tuple[Site, int | str], list[CallArgument]] = defaultdict(list)
+        self.made_at: dict[Site | None, list[CallArgument]] = defaultdict(list)
+        for function in self.functions:
             for loop in function.loops:
                 self.users[loop].append(function)
         for call in program.events_of(FunctionCalled):
             self.calls[call.function].append(call)
+            for argument in call.arguments:
+                self.passed_at[call.site, argument.place].append(argument)
+                self.made_at[argument.value.site].append(argument)
         for loop in self.loops:
             self.built_at[loop.site].append(loop)
             self.returning_by[loop.returns].append(loop)
@@ -38,6 +54,17 @@ class Index:
             for state in loop.states:
                 found[state_site(loop, state)].append(state)
         return found
+
+    @cached_property
+    def symbolic_sites(self) -> set[Site | None]:
+        """Where the variables were made that some function or loop holds."""
+        graphs = [tuple(function.possibly) for function in self.functions]
+        graphs += [loop.operands + loop.copied for loop in self.loops]
+        return {tensor.site for graph in graphs for tensor in graph}
+
+    @cached_property
+    def inputs(self) -> set[Tensor]:
+        return {entry.variable for function in self.functions for entry in function.inputs}
 
     def always_one_state(self, loop: ScanTraced, passed: Site) -> bool:
         """Whether no other call of the loop passes a list, or nothing, by the same expression."""

@@ -28,7 +28,10 @@ ARITHMETIC = re.compile(r"__r?(add|sub|mul|div|truediv|floordiv)__")
 DECLARE = "declare it as a free variable"
 
 
-@rule("computed-function-input", symptoms=("Non-unit value on shape on a broadcastable dimension",))
+@rule(
+    "computed-function-input",
+    symptoms=("Non-unit value on shape on a broadcastable dimension", "UnusedInputError"),
+)
 def computed_function_input(function: FunctionCompiled, program: Program) -> Iterator[Finding]:
     """An input of `theano.function` is made by `zeros`, `ones` or `alloc`, or by other ops that the call bypasses.
 

@@ -10,22 +10,22 @@ from scanlint.api import (
     Finding,
     Fix,
     FunctionCalled,
-    FunctionCompiled,
     Note,
     Program,
-    ScanTraced,
     Site,
     Tensor,
     add_argument,
     add_suffix,
     name_for,
     nodes,
+    reach,
     replace,
     rule,
     size_notes,
 )
 
-from ._repairs import dtype_text, fix_of, is_fill, own_call
+from ._index import Index
+from ._repairs import dtype_text, fix_of, is_fill, own_call, together
 from ._wording import counted, listed, named
 
 EFFECT = "Theano raises TypeError at this call"
@@ -145,29 +145,31 @@ def _refused(call: FunctionCalled, argument: CallArgument, program: Program) -> 
 def _concrete(
     call: FunctionCalled, argument: CallArgument, site: Site | None, program: Program
 ) -> Fix | None:
-    calls = program.events_of(FunctionCalled)
-    value = argument.value
-    passed = [each for other in calls for each in other.arguments if each.value.site == value.site]
-    if all(each.input.dtype == argument.input.dtype for each in passed) and not _in_a_graph(value, program):
-        edits = _numpy_fill(value, argument.input)
-        if edits is not None:
-            return fix_of(edits, safe=True)
-    if site is None or argument.evaluable is None:
-        return None
+    index = program.once(Index)
+    here = index.passed_at[call.site, argument.place]
+    fills = together(_as_numpy(each, index) for each in here if each.fault == "symbolic")
+    if fills is not None:
+        return fix_of(fills, safe=True)
     # The same expression may give arrays in other calls, such as later passes of a loop.
-    here = (each for other in calls if other.site == call.site for each in other.arguments)
-    if any(each.place == argument.place and each.evaluable != argument.evaluable for each in here):
+    if (
+        site is None
+        or argument.evaluable is None
+        or any(each.evaluable != argument.evaluable for each in here)
+    ):
+        return None
+    # A fill that is a function's input stands for a free variable, and has no value of its own.
+    if not index.inputs.isdisjoint(reach([argument.value]).possibly):
         return None
     return fix_of(
         add_suffix(site, ".get_value()" if argument.evaluable == "shared" else ".eval()"), safe=True
     )
 
 
-def _in_a_graph(value: Tensor, program: Program) -> bool:
-    """Whether something made by the same call is also used as a symbolic variable."""
-    graphs = [tuple(function.possibly) for function in program.events_of(FunctionCompiled)]
-    graphs += [loop.operands + loop.copied for loop in program.events_of(ScanTraced)]
-    return any(tensor.site == value.site for graph in graphs for tensor in graph)
+def _as_numpy(argument: CallArgument, index: Index) -> list[Edit] | None:
+    """Make a fill with NumPy instead, if it only ever serves as an argument of one dtype."""
+    made = argument.value.site
+    alike = all(each.input.dtype == argument.input.dtype for each in index.made_at[made])
+    return _numpy_fill(argument.value, argument.input) if alike and made not in index.symbolic_sites else None
 
 
 def _numpy_fill(value: Tensor, declared: Tensor) -> list[Edit] | None:

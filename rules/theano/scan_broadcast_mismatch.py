@@ -202,7 +202,7 @@ def _unflag_state(site: Site | None, state: ScanState, axes: tuple[int, ...]) ->
 def _drop_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...], program: Program) -> Fix | None:
     """Where the state goes into the loop, or else where it is made, if that harms no other use."""
     index = program.once(Index)
-    passed, made = state_site(loop, state), state.initial.site if state.initial.op in FILLS else None
+    passed, made = state_site(loop, state), _birth(state)
     if passed is not None:
         harmless = all(_can_lose(other, state, axes) for other in index.passed_by[passed])
         if harmless and index.always_one_state(loop, passed):
@@ -213,6 +213,16 @@ def _drop_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...], progra
         if alone and all(_can_lose(other, state, axes) for other in sharing):
             return fix_of(_unflag_state(made, state, axes), safe=not state.swapped_with)
     return fix_of(_unflag_state(passed or made, state, axes), safe=False)
+
+
+def _birth(state: ScanState) -> Site | None:
+    """The expression that makes a state, if it can be wrapped: no declaration, and no array with other uses."""
+    initial = state.initial
+    if state.given is not initial:
+        return initial.site if isinstance(state.given, Tensor) and initial.binding is None else None
+    computed = initial.op in FILLS or (initial.inputs and initial.op != "theano.scan")
+    statement = initial.site is not None and isinstance(initial.site.node, nodes.Statement)
+    return initial.site if computed and not statement else None
 
 
 def _can_lose(other: ScanState, state: ScanState, axes: tuple[int, ...]) -> bool:
@@ -232,8 +242,7 @@ def _only_a_state(initial: Tensor, sharing: list[ScanState], program: Program) -
             return False
         if tensor.op != "theano.scan" and not states.isdisjoint(tensor.inputs):
             return False
-    functions = program.events_of(FunctionCompiled)
-    return states.isdisjoint(entry.variable for function in functions for entry in function.inputs)
+    return states.isdisjoint(program.once(Index).inputs)
 
 
 def _resize(state: ScanState, lengths: dict[int, Dim]) -> list[Edit] | None:

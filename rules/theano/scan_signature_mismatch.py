@@ -198,8 +198,10 @@ def _is_tensor_use(use: Site) -> bool:
     if isinstance(node, nodes.Subscript):
         return node.value is use.node and isinstance(node.index, nodes.Display)
     if isinstance(node, nodes.Binary):
-        constant = isinstance(node.left, nodes.Constant) or isinstance(node.right, nodes.Constant)
-        return constant and node.operator in ("-", "/", "**", "+")
+        numbers = [side.value for side in (node.left, node.right) if isinstance(side, nodes.Constant)]
+        if node.operator == "*":
+            return any(isinstance(number, float) for number in numbers)
+        return node.operator in ("-", "/", "**") or (node.operator == "+" and bool(numbers))
     return isinstance(node, nodes.Unary) and node.operator == "-"
 
 

@@ -24,7 +24,7 @@ from ._index import Index
 from ._repairs import fix_of
 
 
-@rule("scan-updates-dropped")
+@rule("scan-updates-dropped", symptoms=("was not provided and not given a value",))
 def scan_updates_dropped(event: FunctionCompiled | ScanTraced, program: Program) -> Iterator[Finding]:
     """The updates that `scan` returns are needed, but never reach `theano.function`.
 

@@ -17,6 +17,7 @@ from scanlint.frameworks.theano.graph.scan_operands import entries, like_type
 from scanlint.frameworks.theano.graph.scan_pairs import holds_pair
 from scanlint.frameworks.theano.variable import Variable, op
 from scanlint.tensors import Dim, Tensor
+from scanlint.tensors.graph import reach
 from scanlint.tensors.replay import Replay
 from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_items, as_str, is_none
 from scanlint.values.models import alias, model
@@ -36,6 +37,9 @@ class Differentiation:
         constants = [item for item in as_items(consider_constant) or () if isinstance(item, Tensor)]
         self.connected, complete = flow(outputs, set(constants), ("disconnected_grad",))
         self.complete = complete and known
+        # A loop holds a copy of what its step captures, so gradients reach only the variables behind that.
+        held = reach(outputs)
+        self.held = held.possibly if held.complete else self.connected
         self.users: dict[Tensor, list[Tensor]] = {}
         for user in self.connected:
             for tensor in sources(user):
@@ -43,7 +47,9 @@ class Differentiation:
 
     def misses(self, variable: Variable) -> bool:
         candidates = identities([variable])
-        return self.complete and candidates is not None and self.connected.keys().isdisjoint(candidates)
+        if not self.complete or candidates is None:
+            return False
+        return not any(each in self.connected and each in self.held for each in candidates)
 
     def dtype(self, variable: Variable) -> str | None:
         """A gradient is as wide as the widest op that reads the variable, whatever comes after that."""
