@@ -26,6 +26,10 @@ class Dim(NamedTuple):
         return "None" if self.open else "?" if self.size is None else str(self.size)
 
 
+# Past these a script is not describing real tensors, and following it could take any time.
+MAX_SIZE = 2**62
+MAX_RANK = 32
+
 ANY = Dim()
 OPEN = Dim(open=True)
 
@@ -77,7 +81,10 @@ def computed(compute: Callable[..., int], *dims: Dim) -> Dim:
     if None in sizes:
         return ANY
     origins = [dim.origin for dim in dims if dim.origin is not None]
-    return Dim(compute(*sizes), max(origins, key=lambda origin: bool(origin.flag), default=None))
+    size = compute(*sizes)
+    if abs(size) > MAX_SIZE:
+        return ANY
+    return Dim(size, max(origins, key=lambda origin: bool(origin.flag), default=None))
 
 
 def product(dims: Iterable[Dim]) -> Dim:

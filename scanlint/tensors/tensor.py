@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
-from scanlint.tensors.shape import Shape, describe_shape, join_shapes
+from scanlint.tensors.shape import MAX_RANK, Shape, describe_shape, join_shapes
 from scanlint.values import UNKNOWN, Context, Value
 
 if TYPE_CHECKING:
@@ -49,8 +49,8 @@ class Tensor(Value):
     def __init__(self, dtype: str | None, shape: Shape | None, contents: Shape | None = None) -> None:
         # A NumPy-style name, Theano's "floatX" while that is not set, or None.
         self.dtype = dtype
-        self.shape = shape
-        if contents is not None:
+        self.shape = shape if shape is None or len(shape) <= MAX_RANK else None
+        if contents is not None and len(contents) <= 2 * MAX_RANK:
             self.contents = contents
 
     def __repr__(self) -> str:
