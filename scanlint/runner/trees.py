@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from scanlint.source import nodes
 
 # The text whose trees one process holds. A tree takes about twelve times the memory of its text.
-HELD_CHARACTERS = 4_000_000
+HELD_CHARACTERS = 3_000_000
 
 
 class Trees:
@@ -45,12 +46,16 @@ class Trees:
         """Between two files: drop the trees that have gone unused for longest, if too many are held."""
         for path in used & self._held.keys():
             self._held[path] = self._held.pop(path)
-        excess = sum(len(source.text) for source in self._held.values()) - HELD_CHARACTERS
-        while excess > 0:
+        held = sum(len(source.text) for source in self._held.values())
+        if held <= HELD_CHARACTERS:
+            return
+        while held > HELD_CHARACTERS // 2:
             source = self._held.pop(next(iter(self._held)))
-            excess -= len(source.text)
+            held -= len(source.text)
             for computed in ("tree", "parents"):
                 vars(source).pop(computed, None)
+        # Finished analyses are cycles that still refer to these trees.
+        gc.collect()
 
 
 class _SharedSource(Source):
