@@ -114,6 +114,14 @@ REPORTED = {
         "unfed-placeholder",
         INPUTS + "feed = {}\nif switch:\n    feed[x] = 1\ns.run(x + y, feed)",
     ),
+    "needed on both paths": (
+        "unfed-placeholder",
+        INPUTS + "h = x * 2\nfor _ in range(count):\n    h = tf.tanh(h)\ns.run(h + y, {y: 1})",
+    ),
+    "fed by name": (
+        "feed-mismatch",
+        "x = tf.placeholder(tf.float32, [2], name='x')\ntf.Session().run(x, {'x:0': [1, 2, 3]})",
+    ),
     "lengths needed by a gradient": (
         "unfed-placeholder",
         """

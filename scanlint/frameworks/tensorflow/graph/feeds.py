@@ -14,10 +14,11 @@ from scanlint.frameworks.tensorflow.tensor import GraphTensor, tf
 from scanlint.source import nodes
 from scanlint.tensors import ANY, Tensor
 from scanlint.tensors.shape import differ
-from scanlint.values import UNKNOWN, Context, Mapping, Sequence, Value, as_items, is_none
+from scanlint.values import UNKNOWN, Context, Mapping, Sequence, Value, as_items, as_str, is_none
 from scanlint.values.containers import OPEN
 
 if TYPE_CHECKING:
+    from scanlint.frameworks.tensorflow.graph.graphs import Graph
     from scanlint.source.site import Site
 
 MAX_DEPTH = 6
@@ -27,7 +28,8 @@ PASSING_ON = ("cast", "to_float", "to_double", "to_int32", "to_int64", "convert_
 
 
 class Feed:
-    def __init__(self, context: Context, feed_dict: Value, session: Site | None) -> None:
+    def __init__(self, context: Context, feed_dict: Value, graph: Graph | None, session: Site | None) -> None:
+        self.graph = graph
         self.context = context
         self.session = session
         self.origin: Site | None = feed_dict.origin if isinstance(feed_dict, Mapping) else None
@@ -55,9 +57,11 @@ class Feed:
         key = (
             display.keys[display.values.index(value.node)] if isinstance(display, nodes.DictDisplay) else None
         )
-        return key and value.at(key)
+        return None if key is None else value.at(key)
 
     def _add(self, key: Value, value: Value, depth: int, written: Site | None = None) -> None:
+        if self.graph is not None:
+            key = self.graph.placeholders.get(as_str(key) or "") or key
         keys, values = as_items(key), as_items(value)
         if keys is not None and depth < MAX_DEPTH:
             matches = values is not None and len(values) == len(keys)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.dtypes import INTEGERS
-from scanlint.frameworks.tensorflow.graph.operations import Operation
+from scanlint.frameworks.tensorflow.graph.marking import mark
+from scanlint.frameworks.tensorflow.graph.operations import Effect, Operation
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.tensorflow.unification import unsure
 from scanlint.tensors import Tensor
@@ -38,14 +39,7 @@ PRODUCTS = _words("""
     conv1d conv2d conv2d_transpose dense fully_connected div divide truediv dropout einsum matmul mul multiply
     tensordot xw_plus_b gather embedding_lookup
 """)
-SUMS = _words("add sub subtract")
-ELEMENTWISE = SUMS | _words("div divide truediv mul multiply")
-# These pass a gradient to every floating-point operand, as the ops above do.
-LINEAR = SUMS | _words("""
-    add_n avg_pool bias_add cast concat expand_dims getitem identity neg negative reduce_mean reduce_sum
-    reshape split squeeze stack tile to_float transpose unstack flatten batch_norm batch_normalization
-""")
-DIFFERENTIABLE = NONLINEAR | PRODUCTS | LINEAR
+ELEMENTWISE = _words("add sub subtract div divide truediv mul multiply")
 
 
 def _kind(tensor: Tensor) -> str:
@@ -76,7 +70,9 @@ class _Where:
 
 
 def _stops(tensor: Tensor) -> bool:
-    return blocks(tensor) or _kind(tensor) not in DIFFERENTIABLE
+    """Whether a gradient may not pass through it."""
+    is_drawn = "random" in tensor.op or "normal" in _kind(tensor).split("_")
+    return blocks(tensor) or is_drawn or isinstance(tensor, (Effect, Gradient))
 
 
 class Need(NamedTuple):
@@ -103,28 +99,10 @@ class Flow:
         return self.complete and known and not aliased and source not in self.possibly
 
     def needs(self, sources: list[Value]) -> list[Need]:
-        marks = self._marks(sources)
-        return [
-            need for node, mark in marks.items() if mark and not _stops(node) for need in _needs(node, marks)
-        ]
-
-    def _marks(self, sources: list[Value]) -> dict[Tensor, int]:
-        """For each node on the way, the sources that a gradient surely flows on to."""
-        bits = {source: 1 << index for index, source in enumerate(sources)}
-        marks: dict[Tensor, int] = {}
-        pending = [loss for loss in self.losses if loss in self.surely]
-        while pending:
-            node = pending[-1]
-            operands = [] if _stops(node) else [operand for operand in node.inputs if operand in self.surely]
-            waiting = [operand for operand in operands if operand not in marks]
-            if waiting:
-                pending += waiting
-                continue
-            marks[node] = bits.get(node, 0)
-            for operand in operands:
-                marks[node] |= marks[operand]
-            pending.pop()
-        return marks
+        bits = {source: 1 << index for index, source in enumerate(sources) if isinstance(source, Tensor)}
+        marks = mark(self.losses, bits, _stops)
+        on_the_way = (node for node in self.surely if marks[node] and not _stops(node))
+        return [need for node in on_the_way for need in _needs(node, marks)]
 
 
 def _needs(node: Tensor, marks: dict[Tensor, int]) -> Iterator[Need]:

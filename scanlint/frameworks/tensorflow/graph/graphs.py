@@ -35,6 +35,8 @@ class Graph(Value):
         # Whether unseen code was given an op that initializes variables.
         self.initialized_elsewhere = False
         self.named_variables: Table[str, Variable] = Table()
+        # By the name that each was given; None for a name given twice.
+        self.placeholders: Table[str, GraphTensor] = Table()
         self.collections: Table[str, Members] = Table(lambda first, second: first.merged(second))
         # Set once it holds variables that the models have not listed, or has lost count of a collection.
         self.hides_variables: Cell[bool] = Cell(unseen_calls is None)

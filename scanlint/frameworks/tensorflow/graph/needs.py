@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import reduce
+from typing import NamedTuple, TypeVar
 
+from scanlint.frameworks.tensorflow.graph.marking import mark
 from scanlint.frameworks.tensorflow.graph.operations import Effect, Operation
 from scanlint.frameworks.tensorflow.graph.placeholders import PLACEHOLDER
 from scanlint.frameworks.tensorflow.graph.variables import Variable
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, tf
 from scanlint.tensors import Tensor
 from scanlint.tensors.graph import reach
+
+Node = TypeVar("Node", bound=Tensor)
 
 # These become constants, and need nothing, when the operand's static shape is fully known.
 SHAPE_READERS = frozenset(tf("shape shape_n size zeros_like ones_like"))
@@ -42,12 +46,26 @@ class Needs(NamedTuple):
     initializers: tuple[Operation, ...]
 
 
+def _surely_needed(fetches: Iterable[Tensor], candidates: list[Node], cuts: Cuts) -> tuple[Node, ...]:
+    bits: dict[Tensor, int] = {
+        node: 1 << index for index, node in enumerate(candidates) if node not in cuts.fed
+    }
+    if not bits:
+        return ()
+    marks = mark(fetches, bits, cuts.__contains__)
+    found = reduce(int.__or__, (marks[fetch] for fetch in fetches))
+    return tuple(node for node in candidates if found & bits.get(node, 0))
+
+
 def needs_of(fetches: tuple[Tensor, ...], fed: frozenset[Tensor]) -> Needs:
-    needed = reach(fetches, Cuts(fed)).surely
-    placeholders = tuple(node for node in reversed(needed) if node.op == PLACEHOLDER and node not in fed)
-    read = reach(fetches, Cuts(fed, branches=True)).surely
-    variables = tuple(node for node in read if isinstance(node, Variable) and node not in fed)
-    effects = [node for node in reach(fetches).possibly if isinstance(node, Effect)]
+    nodes = reach(fetches).possibly
+    placeholders = _surely_needed(
+        fetches, [node for node in reversed(nodes) if node.op == PLACEHOLDER], Cuts(fed)
+    )
+    variables = _surely_needed(
+        fetches, [node for node in nodes if isinstance(node, Variable)], Cuts(fed, branches=True)
+    )
+    effects = [node for node in nodes if isinstance(node, Effect)]
     initializers = tuple(node for node in effects if isinstance(node, Operation) and node.is_initializer)
     if any(map(_may_be_anything, fetches)) or any(effect.initializes is None for effect in effects):
         return Needs(placeholders, variables, None, initializers)
@@ -62,4 +80,4 @@ def _may_be_anything(fetch: Tensor) -> bool:
 
 
 def first_needing(fetches: Iterable[Tensor], fed: frozenset[Tensor], wanted: Tensor) -> Tensor:
-    return next((fetch for fetch in fetches if wanted in reach([fetch], Cuts(fed)).surely), wanted)
+    return next((fetch for fetch in fetches if _surely_needed([fetch], [wanted], Cuts(fed))), wanted)

@@ -52,7 +52,7 @@ def run(
     callee = site.node.function if isinstance(site.node, nodes.Call) else None
     spelt = site.at(callee.value) if isinstance(callee, nodes.Attribute) else None
     wanted = Fetches(context, fetches, site.argument(0, "fetches"))
-    return _run(context, session, wanted, Feed(context, feed_dict, spelt))
+    return _run(context, session, wanted, Feed(context, feed_dict, session.graph, spelt))
 
 
 @method(*members("eval"), "tensorflow.Operation.run")
@@ -66,7 +66,7 @@ def evaluate(context: Context, node: GraphTensor, feed_dict: Value = NONE, sessi
             last = context.state(Sessions).last_closed.get()
             opened, closed = (last.site, last.closed.get() or None) if last else (None, None)
             context.emit(SessionMissing(opened, closed, implicit=True))
-    feed = Feed(context, feed_dict, context.site.argument(1, "session"))
+    feed = Feed(context, feed_dict, node.graph, context.site.argument(1, "session"))
     return _run(
         context, session if isinstance(session, Session) else None, Fetches(context, node, None), feed
     )
