@@ -35,6 +35,9 @@ def draw() -> str:
     runner = Runner(Configuration({"no-cache": True}, [EXAMPLE]))
     project = runner.new_project()
     linted = runner.lint([os.path.abspath(EXAMPLE)], project)
+    for finding in linted.findings:
+        if finding.rule == "internal-error":
+            raise SystemExit(finding.message)
     findings = render("terminal", Report(linted.findings, project, dict, COLUMNS, color=True))
     console = Console(file=io.StringIO(), record=True, width=COLUMNS)
     console.print(Text.from_ansi(f"$ scanlint {EXAMPLE}\n{findings}" + "\n".join(summary(linted))))
