@@ -20,7 +20,6 @@ from scanlint.api import (
     wrap,
 )
 
-from ..theano._wording import counted
 from ._loop_sites import part_of, state_argument
 from ._loop_types import declare_dtypes
 
@@ -60,7 +59,7 @@ def _arity(event: LoopArityRefused) -> Finding:
     passed = PASSED.get(event.kind, "the state and the element")
     return Finding(
         event.site,
-        f"the {event.role} takes {counted(takes, 'argument')}, but `{event.kind}` passes {event.count}",
+        f"the {event.role} takes {takes} argument{'s' * (takes != 1)}, but `{event.kind}` passes {event.count}",
         f"it passes {passed}",
         [
             Note(

@@ -31,13 +31,11 @@ def shared_rnn_cell(event: CellRepeated) -> Iterator[Finding]:
 
     Bad:
         stack = tf.contrib.rnn.MultiRNNCell([tf.contrib.rnn.GRUCell(3)] * 2)
-        outputs, _ = tf.nn.dynamic_rnn(stack, tf.ones([1, 2, 4]), dtype=tf.float32, scope="encoder")
-        attention = tf.contrib.seq2seq.LuongAttention(3, outputs)
+        outputs, _ = tf.nn.dynamic_rnn(stack, tf.ones([1, 2, 4]), dtype=tf.float32)
 
     Good:
         stack = tf.contrib.rnn.MultiRNNCell([tf.contrib.rnn.GRUCell(3) for _ in range(2)])
-        outputs, _ = tf.nn.dynamic_rnn(stack, tf.ones([1, 2, 4]), dtype=tf.float32, scope="encoder")
-        attention = tf.contrib.seq2seq.LuongAttention(3, outputs)
+        outputs, _ = tf.nn.dynamic_rnn(stack, tf.ones([1, 2, 4]), dtype=tf.float32)
     """
     edits = _construct_each(event.site.argument(0, "cells"))
     yield Finding(

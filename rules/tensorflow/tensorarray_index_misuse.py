@@ -55,7 +55,7 @@ def tensorarray_index_misuse(access: ArrayAccessed, program: Program) -> Iterato
         _, powers = tf.while_loop(lambda i, a: i < 4, lambda i, a: (i + 1, a.write(i, 2 * a.read(i - 1))), [1, first])
         result = powers.stack()
     """
-    if access.missed or getattr(access.result, "closed_over", False) or _is_pruned(access):
+    if access.missed or getattr(access.result, "closed_over", False):
         return
     indices = indices_of(access)
     finding = _out_of_range(access, indices) if indices else None
@@ -63,7 +63,7 @@ def tensorarray_index_misuse(access: ArrayAccessed, program: Program) -> Iterato
         finding = _written_twice(access, indices)
     elif finding is None and access.method in ("read", "stack", "concat") and access.array.storage.clears:
         finding = _read_twice(access, program)
-    if finding is not None:
+    if finding is not None and not _is_pruned(access):
         yield finding
 
 

@@ -73,6 +73,8 @@ class Loop:
         self.event = self.frame.built = GraphLoopBuilt(
             name.rpartition(".")[2], self.frame, context.callee(step)
         )
+        # A step that raises leaves the loop unreported, but events from inside it still point here.
+        self.event.site = context.site
         # The first sequence as a node, and the axis that is stepped along.
         self.sequence: Value = UNKNOWN
         self.axis = Const(0)

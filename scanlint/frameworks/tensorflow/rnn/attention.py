@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from scanlint.events.tf_loops import NestPath
 from scanlint.frameworks.tensorflow.graph.scopes import opened_scope
 from scanlint.frameworks.tensorflow.graph.variables import hide_variables
-from scanlint.frameworks.tensorflow.loops import arrays, nest
+from scanlint.frameworks.tensorflow.loops import arrays
 from scanlint.frameworks.tensorflow.loops.nodes import build, node_of
 from scanlint.frameworks.tensorflow.rnn.cells import size_value
 from scanlint.frameworks.tensorflow.rnn.protocol import (
@@ -16,7 +15,7 @@ from scanlint.frameworks.tensorflow.rnn.protocol import (
     unpair,
     zeros,
 )
-from scanlint.frameworks.tensorflow.rnn.wrappers import depending, projected
+from scanlint.frameworks.tensorflow.rnn.wrappers import depending, merged_with_old, projected
 from scanlint.frameworks.tensorflow.static_shape import static_dim
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.tensorflow.unification import unsure
@@ -92,11 +91,6 @@ def _align(query: GraphTensor, memory: GraphTensor, query_width: Value, needs: V
 def _beside(first: GraphTensor, second: GraphTensor) -> GraphTensor:
     (batch, width), other = (with_rank(part.shape, 2, "a cell's input") for part in (first, second))
     return GraphTensor(first.dtype, unsure((batch, computed(int.__add__, width, other[1]))))
-
-
-def _merged(tensor: GraphTensor) -> GraphTensor:
-    """`clone` gives each new part the static shape of the old one as well."""
-    return GraphTensor(tensor.dtype, unsure(tensor.shape))
 
 
 class Attending(LibraryCell):
@@ -206,10 +200,7 @@ def attention_wrapper(
 
 @model(f"{SEQ2SEQ}.AttentionWrapperState.clone")
 def clone(context: Context, self: Value, **changes: Value) -> Value:
-    def merged(path: NestPath, leaf: Value) -> Value:
-        return build(context, WRAPPER, _merged, leaf) if type(leaf) is GraphTensor else leaf
-
-    changes = {field: nest.mapped(merged, value) for field, value in changes.items()}
+    changes = {field: merged_with_old(context, WRAPPER, value) for field, value in changes.items()}
     parts = zip(STATE.fields, unpair(self, len(STATE.fields)), strict=True)
     return Sequence("tuple", tuple(changes.get(field, part) for field, part in parts), record=STATE)
 

@@ -8,7 +8,14 @@ from typing import NamedTuple
 from scanlint.events.tf_ops import Packing
 from scanlint.frameworks.tensorflow.graph.variables import hide_variables, weight
 from scanlint.frameworks.tensorflow.loops.nodes import build
-from scanlint.frameworks.tensorflow.rnn.protocol import CELLS, LSTM_STATE, LibraryCell, pair, unpair
+from scanlint.frameworks.tensorflow.rnn.protocol import (
+    CELLS,
+    LSTM_STATE,
+    LibraryCell,
+    allow_subclasses,
+    pair,
+    unpair,
+)
 from scanlint.frameworks.tensorflow.static_shape import Dimension, static_dim
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.tensorflow.unification import same_dtype
@@ -185,7 +192,9 @@ class WeightedCell(LibraryCell):
 def _register(package: str, kind: str, parameters: str) -> None:
     """`parameters` are those after the count of units, in the order of 1.15."""
 
-    def construct(context: Context, num_units: Value, *arguments: Value, **keywords: Value) -> Value:
+    def construct(
+        context: Context, num_units: Value = UNKNOWN, *arguments: Value, **keywords: Value
+    ) -> Value:
         options = dict(zip(parameters.split(), arguments, strict=False), **keywords)
         # Before 1.0 `input_size` stood among them, so all but a `forget_bias` may mean something else.
         if len(arguments) > parameters.startswith("forget_bias") and runs_on(context, TF_1_15) is not True:
@@ -197,6 +206,7 @@ def _register(package: str, kind: str, parameters: str) -> None:
 
     model(f"{package}.{kind}")(construct)
     if package == CELLS:
+        allow_subclasses(f"{CELLS}.{kind}", construct)
         alias(f"{CELLS}.{kind}", f"{CONTRIB}.{kind}")
 
 

@@ -8,6 +8,7 @@ from scanlint.frameworks.tensorflow.loops.nodes import build, node_of, shapeless
 from scanlint.frameworks.tensorflow.loops.tracing import Loop
 from scanlint.frameworks.tensorflow.rnn.attention import SEQ2SEQ
 from scanlint.frameworks.tensorflow.rnn.protocol import call_cell, unpair
+from scanlint.frameworks.tensorflow.rnn.wrappers import merged_with_old
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.tensorflow.unification import unsure
 from scanlint.frameworks.versions import TF_1_15, date
@@ -148,6 +149,8 @@ def dynamic_decode(
         entering = loop.states(state)
         with loop.inside():
             output, leaving = call_cell(context, cell, first, entering)
+            if as_bool(impute_finished) is not False:
+                leaving = merged_with_old(context, DECODE, leaving)
             output = output if is_none(layer) else context.call(layer, [output])
             samples = build(context, DECODE, _samples, output) if known else UNKNOWN
             following = known.inputs(context, samples) if known else UNKNOWN

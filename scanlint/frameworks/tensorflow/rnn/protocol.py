@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from scanlint.frameworks.tensorflow.dtypes import read_dtype
@@ -33,6 +33,8 @@ from scanlint.values.models import alias, constant, model
 
 CELLS = "tensorflow.nn.rnn_cell"
 CELL = f"{CELLS}.RNNCell"
+# The attribute in which a project's subclass of one of TensorFlow's cells keeps that cell.
+BASE = "<base cell>"
 LSTM_STATE = RecordType("LSTMStateTuple", ("c", "h"))
 
 
@@ -105,7 +107,13 @@ class LibraryCell(Value):
     @contextmanager
     def own_scope(self, context: Context, scope: Value, default_name: str) -> Iterator[None]:
         old, kept = runs_on(context, TF_0_12), self.scopes.get()
-        name = scope if not is_none(scope) else Const(self.kind) if old else self.name
+        name = (
+            scope
+            if not is_none(scope)
+            else Const(self.kind)
+            if old and self.name is not UNKNOWN
+            else self.name
+        )
         if kept and not old:
             if old is None and not kept[0].name.startswith(current_scope(context).name):
                 # Before 1.0 it would make other variables here.
@@ -122,6 +130,11 @@ class LibraryCell(Value):
         with opened_scope(context, name, default_name, self.reuse) as opened:
             self.scopes.set(context, (opened,))
             yield
+
+
+def _library_part(context: Context, cell: Value) -> LibraryCell | None:
+    part = context.attribute(cell, BASE) if not cell.type_names and context.defines(cell, BASE) else cell
+    return part if isinstance(part, LibraryCell) else None
 
 
 def call_cell(context: Context, cell: Value, inputs: Value, state: Value) -> tuple[Value, ...]:
@@ -142,8 +155,9 @@ def initialize(self: Value, *arguments: Value, **keywords: Value) -> None:
 
 @model(f"{CELL}.__call__")
 def step(context: Context, self: Value, inputs: Value, state: Value, scope: Value = NONE) -> Value:
-    if isinstance(self, LibraryCell):
-        return self.step(context, inputs, state, scope)
+    part = _library_part(context, self)
+    if part is not None and (part is self or not context.defines(self, "call")):
+        return part.step(context, inputs, state, scope)
     # A layer's scope is named after its class and kept, so which variables it has is not tracked.
     hide_variables(context)
     with opened_scope(context, UNKNOWN):
@@ -165,12 +179,14 @@ def add_variable(
 
 @model(f"{CELL}.state_size", is_property=True)
 def state_size(context: Context, self: Value) -> Value:
-    return self.state_size(context) if isinstance(self, LibraryCell) else UNKNOWN
+    part = _library_part(context, self)
+    return part.state_size(context) if part else UNKNOWN
 
 
 @model(f"{CELL}.output_size", is_property=True)
 def output_size(context: Context, self: Value) -> Value:
-    return self.output_size(context) if isinstance(self, LibraryCell) else UNKNOWN
+    part = _library_part(context, self)
+    return part.output_size(context) if part else UNKNOWN
 
 
 @model(f"{CELL}.zero_state")
@@ -178,6 +194,26 @@ def zero_state(context: Context, self: Value, batch_size: Value, dtype: Value) -
     if isinstance(self, LibraryCell):
         return self.zero_state(context, batch_size, dtype)
     return zeros(context, context.attribute(self, "state_size"), batch_size, dtype)
+
+
+def _inherited_call(context: Context, self: Value, inputs: Value, state: Value) -> Value:
+    part = _library_part(context, self)
+    return part.step(context, inputs, state, NONE) if part else UNKNOWN
+
+
+def allow_subclasses(name: str, construct: Callable[..., Value]) -> None:
+    """Give a project's subclasses of this cell its behaviour."""
+
+    @model(f"{name}.__init__")
+    def initialize_base(context: Context, self: Value, *arguments: Value, **keywords: Value) -> None:
+        # Its scope is named after the subclass.
+        context.set_attribute(self, BASE, construct(context, *arguments, **keywords | {"name": UNKNOWN}))
+
+    model(f"{name}.call")(_inherited_call)
+    model(f"{name}.__call__")(step)
+    model(f"{name}.zero_state")(zero_state)
+    model(f"{name}.state_size", is_property=True)(state_size)
+    model(f"{name}.output_size", is_property=True)(output_size)
 
 
 constant(f"{CELLS}.LSTMStateTuple", LSTM_STATE)

@@ -10,7 +10,7 @@ from scanlint.frameworks.tensorflow.loops import nest
 from scanlint.frameworks.tensorflow.loops.nodes import build, node_of, shapeless
 from scanlint.frameworks.tensorflow.loops.tracing import Loop
 from scanlint.frameworks.tensorflow.rnn.protocol import call_cell, cell_zero_state, pair, unpair
-from scanlint.frameworks.tensorflow.rnn.wrappers import depending
+from scanlint.frameworks.tensorflow.rnn.wrappers import depending, merged_with_old
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.versions import TF_0_12, runs_on
 from scanlint.tensors import ANY, ShapeConflict, Tensor, describe_shape
@@ -110,6 +110,8 @@ def dynamic_rnn(
         elements, entering = loop.elements(sequences, axis=1 - batch_axis), loop.states(state)
         with loop.inside():
             output, leaving = call_cell(context, cell, elements, entering)
+            if not is_none(sequence_length):
+                leaving = merged_with_old(context, DYNAMIC_RNN, leaving)
     fits = loop.match(leaving, "the initial state")
     outputs = nest.mapped(lambda _, leaf: loop.collect(leaf), output)
     for stacked in nest.flat(outputs):
@@ -248,6 +250,8 @@ def raw_rnn(
             output, state = call_cell(context, cell, inputs, state)
         finished, inputs, state, _, carried = unpair(loop.trace(loop_fn, [time, output, state, entering]), 5)
     loop.event.predicate, loop.event.returns = pair(finished, UNKNOWN), ()
+    with loop.inside():
+        state = merged_with_old(context, RAW_RNN, state)
     leaving = Sequence("tuple", (time, inputs, state, entering if is_none(carried) else carried))
     finals = unpair(
         loop.finals(initial) if loop.match(leaving, "the loop function's first results") else UNKNOWN, 4

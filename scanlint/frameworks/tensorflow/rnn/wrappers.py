@@ -21,7 +21,7 @@ from scanlint.frameworks.tensorflow.rnn.protocol import (
 )
 from scanlint.frameworks.tensorflow.static_shape import static_dim
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
-from scanlint.frameworks.tensorflow.unification import merge_shapes
+from scanlint.frameworks.tensorflow.unification import merge_shapes, unsure
 from scanlint.frameworks.versions import TF_0_12, runs_on
 from scanlint.values import NONE, TRUE, UNKNOWN, Context, Sequence, Value, as_bool, as_items, is_none
 from scanlint.values.models import alias, model
@@ -48,6 +48,17 @@ def depending(context: Context, name: str, structure: Value, *needs: Value) -> V
     return nest.mapped(
         lambda _, leaf: build(context, name, _alike, leaf, extra) if type(leaf) is GraphTensor else leaf,
         structure,
+    )
+
+
+def _unsure(tensor: GraphTensor) -> GraphTensor:
+    return GraphTensor(tensor.dtype, unsure(tensor.shape))
+
+
+def merged_with_old(context: Context, name: str, state: Value) -> Value:
+    """A new state that has also been given the static shapes of the one before."""
+    return nest.mapped(
+        lambda _, leaf: build(context, name, _unsure, leaf) if type(leaf) is GraphTensor else leaf, state
     )
 
 
