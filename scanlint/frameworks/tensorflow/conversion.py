@@ -139,11 +139,9 @@ def _nested(value: Sequence, dtype: str | None, depth: int) -> GraphTensor:
         element = _convert(value.element, dtype, depth + 1)
         return GraphTensor(element.dtype, None if element.shape is None else (ANY, *element.shape))
     distinct = {item: _convert(item, dtype, depth + 1) for item in dict.fromkeys(value.items)}
-    found = same_dtype(*distinct.values(), what="the items of a list")
-    if found is not None and dtype not in (found, SOME_DTYPE):
-        # 1.15 casts the tensors in a list to the dtype that is asked for.
-        found, dtype = None, SOME_DTYPE
-    tensor = stacked([distinct[item] for item in value.items], found or _adopted(dtype, None))
+    # 1.15 may cast the tensors in a list to a dtype that is asked for.
+    agree = all(part.dtype in (None, dtype) for part in distinct.values())
+    tensor = stacked([distinct[item] for item in value.items], _adopted(dtype, None) if agree else None)
     if tensor.shape is not None:
         tensor.shape = (Dim(len(value.items), value.origin), *tensor.shape[1:])
     return tensor

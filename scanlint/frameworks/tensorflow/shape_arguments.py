@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from scanlint.events.tf_ops import NoneInShape, ShapeHole
 from scanlint.frameworks.tensorflow.conversion import folded_entries
 from scanlint.frameworks.tensorflow.static_shape import (
@@ -15,7 +17,7 @@ from scanlint.frameworks.tensorflow.static_shape import (
     without_negatives,
 )
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
-from scanlint.tensors import ANY, Dim, Shape
+from scanlint.tensors import ANY, Dim, DTypeConflict, Shape
 from scanlint.values import Const, Context, Sequence, Value, as_items, is_none
 
 
@@ -41,8 +43,13 @@ def read_sizes(value: Value) -> Shape | None:
 
 
 def read_shape(context: Context, value: Value, parameter: str = "shape") -> Shape | None:
-    """The shape of what an op such as `tf.zeros` makes. Raises `NoneInShape`."""
+    """The shape of what an op such as `tf.fill` makes. Raises a `Conflict` for `None` or a float in it."""
     refuse_none(context, value, parameter)
+    refuse_floats(as_items(value) or (), f"each entry of `{parameter}`")
+    return lenient_shape(value)
+
+
+def lenient_shape(value: Value) -> Shape | None:
     sizes = read_sizes(value)
     return None if sizes is None else without_negatives(sizes)
 
@@ -80,6 +87,13 @@ def refuse_none(context: Context, value: Value, parameter: str, static: bool = F
         axes_agree = all(hole.tensor is owner and hole.axis == hole.position for hole in holes)
         conflict.whole = axes_agree and sizes == [dim.size for dim in owner.shape]
     raise conflict
+
+
+def refuse_floats(sizes: Iterable[Value], what: str) -> None:
+    """A whole float is no size either. It is most often the result of `/` in Python 3."""
+    for size in sizes:
+        if type(size) is Const and type(size.value) is float:
+            raise DTypeConflict(f"{what} must be an integer, but one is the float {size.value}")
 
 
 def _is_hole(item: Value) -> bool:

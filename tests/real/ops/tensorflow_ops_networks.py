@@ -11,7 +11,7 @@ SPARSE = "tf.SparseTensor([[0, 0]], [{value}], [{m}, {k}])"
 
 OPS = [
     op("tf.nn.{each}({a})", each="softmax log_softmax crelu", a="float"),
-    op("tf.nn.dropout({a}, 0.5)", a="float"),
+    op("tf.nn.dropout({a}, {keep})", a="float", b="float[]", keep=["0.5", "{b}"]),
     op("tf.nn.l2_normalize({a}, {axis})", a="float"),
     op("tf.nn.lrn({a})", a=IMAGES),
     op("tf.nn.bias_add({a}, {b})", a="[m,n] | [m,k,n]", b="any [n] | [1]"),

@@ -15,6 +15,8 @@ SIZES = [
     "[{a}.get_shape()[0], {k}]",
     "[tf.size({a}), tf.constant({k})]",
     "np.array([{m}, {k}])",
+    "[{m}, 2.0]",
+    "[tf.size({a}), 2.0]",
 ]
 KEYS = [
     "0",
@@ -29,11 +31,14 @@ KEYS = [
     ":, -1, :",
     "..., 1:{k}",
     "tf.constant(0)",
+    ":1.0",
+    "tf.constant(0.0)",
     ":tf.size({a})",
 ]
 NEW_SHAPES = [
     "[-1]",
     "[-1, {n}]",
+    "[-1, 1.0]",
     "[{m}, -1]",
     "[{n}, {m}, {k}]",
     "[-1, {m}, {n}]",
@@ -70,6 +75,7 @@ OPS = [
             "0.0, {n}",
         ],
     ),
+    "tf.random_normal({shape}, dtype={dtype})",
     "tf.linspace(0.0, 1.0, {n})",
     op("tf.random_gamma([{k}], {a})", a="float32"),
     op("tf.random_poisson({a}, [{k}])", a="float32", only=NEW),

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.conversion import SOME_DTYPE, as_tensor, as_tensor_like, constant_tensor
-from scanlint.frameworks.tensorflow.dtypes import read_dtype
+from scanlint.frameworks.tensorflow.dtypes import INTEGERS, read_dtype
 from scanlint.frameworks.tensorflow.shape_arguments import (
     given,
+    lenient_shape,
     read_shape,
     read_size,
     read_sizes,
@@ -14,7 +15,7 @@ from scanlint.frameworks.tensorflow.shape_arguments import (
 from scanlint.frameworks.tensorflow.static_shape import MAX_RANK, Dimension, declared_shape, without_negatives
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
 from scanlint.frameworks.tensorflow.unification import same_dtype, unsure
-from scanlint.tensors import Dim, Shape, ShapeConflict, Tensor, describe_shape
+from scanlint.tensors import Dim, DTypeConflict, Shape, ShapeConflict, Tensor, describe_shape
 from scanlint.tensors.algebra import broadcast, range_length
 from scanlint.tensors.shape import product, with_rank
 from scanlint.values import NONE, Const, Context, Value, is_none
@@ -50,7 +51,8 @@ def constant(
 @op(*tf("zeros ones"))
 def zeros(context: Context, shape: Value, dtype: Value = NONE, name: Value = NONE) -> GraphTensor:
     is_length = isinstance(shape, Dimension) or (isinstance(shape, Const) and not is_none(shape))
-    sizes = unsure(declared_shape(shape)) if is_length else read_shape(context, shape)
+    refuse_none(context, shape, "shape")
+    sizes = unsure(declared_shape(shape)) if is_length else lenient_shape(shape)
     return GraphTensor(read_dtype(dtype, "float32"), sizes)
 
 
@@ -122,6 +124,8 @@ def random_normal(
     seed: Value = NONE,
     name: Value = NONE,
 ) -> GraphTensor:
+    if read_dtype(dtype) in INTEGERS:
+        raise DTypeConflict(f"a normal distribution needs a floating-point dtype, not {read_dtype(dtype)}")
     return _drawn(context, shape, dtype, mean, stddev)
 
 

@@ -10,7 +10,14 @@ from scanlint.frameworks.tensorflow.dtypes import FLOATS
 from scanlint.frameworks.tensorflow.ops.selecting import index_tensor
 from scanlint.frameworks.tensorflow.shape_arguments import given, read_int
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
-from scanlint.frameworks.tensorflow.unification import INTEGRAL, merge_shapes, require, same_dtype, unsure
+from scanlint.frameworks.tensorflow.unification import (
+    FLOATING,
+    INTEGRAL,
+    merge_shapes,
+    require,
+    same_dtype,
+    unsure,
+)
 from scanlint.frameworks.versions import TF_0_12, TF_1_15, date, runs_on
 from scanlint.source.site import Site
 from scanlint.tensors import ANY, Shape, ShapeConflict, describe_shape
@@ -46,6 +53,7 @@ def _operands(
 
 
 def _dense(logits: GraphTensor, labels: GraphTensor, axis: Value) -> GraphTensor:
+    require(logits, FLOATING, "the logits")
     along = -1 if is_none(axis) else read_int(axis)
     if not logits.shape or along is None:
         return GraphTensor(logits.dtype, None)
@@ -115,6 +123,7 @@ def sparse_softmax_cross_entropy(
             f"logits of shape {shapes}, but the labels have shape {describe_shape(classes.shape)}"
         )
     require(classes, INTEGRAL, "the labels")
+    require(scores, FLOATING, "the logits")
     if scores.rank == 2:
         what = "the labels and the rows of the logits"
         return GraphTensor(scores.dtype, merge_shapes(classes.shape, scores.shape and scores.shape[:1], what))

@@ -6,7 +6,7 @@ from scanlint.frameworks.tensorflow.conversion import as_tensor, as_tensor_like
 from scanlint.frameworks.tensorflow.ops.elementwise import same_shape
 from scanlint.frameworks.tensorflow.ops.matrices import matmul
 from scanlint.frameworks.tensorflow.ops.selecting import gathered, index_tensor
-from scanlint.frameworks.tensorflow.shape_arguments import read_size
+from scanlint.frameworks.tensorflow.shape_arguments import given, read_size
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
 from scanlint.frameworks.tensorflow.unification import (
     FLOATING,
@@ -80,6 +80,10 @@ def dropout(
     rate: Value = NONE,
 ) -> GraphTensor:
     result = same_shape(x, FLOATING)
+    chance = given(keep_prob, rate)
+    if isinstance(chance, GraphTensor):
+        same_dtype(x, chance, what="the tensor and the probability")
+        with_rank(chance.shape, 0, "the probability")
     result.squashed = x.squashed
     return result
 
@@ -100,6 +104,7 @@ def local_response_normalization(
     beta: Value = NONE,
     name: Value = NONE,
 ) -> GraphTensor:
+    require(input, FLOATING, "the input")
     return GraphTensor(input.dtype, with_rank(input.shape, 4, "the input"))
 
 
@@ -150,6 +155,8 @@ def batch_normalization(
     for statistic in (mean, variance, offset, scale):
         if not is_none(statistic):
             shape = broadcast(shape, as_tensor(statistic).shape)
+    if isinstance(variance, GraphTensor):
+        require(variance, FLOATING, "the variance")
     return GraphTensor(x.dtype, shape)
 
 
@@ -192,6 +199,8 @@ def top_k(input: GraphTensor, k: Value = ONE, sorted: Value = NONE, name: Value 
 def in_top_k(predictions: GraphTensor, targets: Value, k: Value, name: Value = NONE) -> GraphTensor:
     classes = index_tensor(targets)
     require(classes, INTEGRAL, "the targets")
+    if predictions.op != "tensorflow.constant":
+        require(predictions, FLOATING, "the predictions")
     batch, _ = with_rank(predictions.shape, 2, "the predictions")
     (length,) = with_rank(classes.shape, 1, "the targets")
     return GraphTensor("bool", (unify(batch, length, "the numbers of predictions and of targets"),))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scanlint.frameworks.tensorflow.conversion import SOME_DTYPE, as_tensor_like, graph_node
+from scanlint.frameworks.tensorflow.conversion import SOME_DTYPE, as_tensor, as_tensor_like, graph_node
 from scanlint.frameworks.tensorflow.dtypes import INTEGERS, read_dtype
 from scanlint.frameworks.tensorflow.shape_arguments import given
 from scanlint.frameworks.tensorflow.static_shape import declared_shape
@@ -10,7 +10,7 @@ from scanlint.frameworks.tensorflow.tensor import GraphTensor, members, op, tf
 from scanlint.frameworks.tensorflow.unification import merge_shapes, same_dtype, unsure
 from scanlint.tensors import DTypeConflict
 from scanlint.tensors.algebra import broadcast
-from scanlint.values import NONE, UNKNOWN, Context, Sequence, Value, as_items, is_none
+from scanlint.values import NONE, UNKNOWN, Context, Sequence, Unknown, Value, as_items, is_none
 from scanlint.values.models import model
 
 CASTS = {"to_float": "float32", "to_double": "float64", "to_int32": "int32", "to_int64": "int64"}
@@ -124,7 +124,10 @@ def global_norm(t_list: Value, name: Value = NONE) -> GraphTensor:
 def clip_by_global_norm(t_list: Value, clip_norm: Value, use_norm: Value = NONE, name: Value = NONE) -> Value:
     items = as_items(t_list)
     # A missing gradient stays None.
-    clipped = [clip_by_norm(item, NONE) if isinstance(item, GraphTensor) else item for item in items or ()]
+    clipped = [
+        item if is_none(item) or isinstance(item, Unknown) else clip_by_norm(as_tensor(item), NONE)
+        for item in items or ()
+    ]
     return Sequence(
         "tuple", (Sequence("list", UNKNOWN if items is None else tuple(clipped)), global_norm(t_list))
     )

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from scanlint.frameworks.tensorflow.ops.selecting import index_tensor
 from scanlint.frameworks.tensorflow.shape_arguments import (
     given,
     read_int,
     read_ints,
     read_shape,
     read_sizes,
+    refuse_floats,
     refuse_none,
 )
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
-from scanlint.frameworks.tensorflow.unification import unsure
+from scanlint.frameworks.tensorflow.unification import INTEGRAL, require, unsure
 from scanlint.frameworks.versions import TF_0_12, date
 from scanlint.tensors import ANY, OPEN, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import blurred, broadcast, inserted, reshaped, swapped, tiled, transposed
@@ -23,6 +25,7 @@ from scanlint.values import NONE, Context, Value, as_items, is_none
 @op("tensorflow.reshape")
 def reshape(context: Context, tensor: GraphTensor, shape: Value, name: Value = NONE) -> GraphTensor:
     refuse_none(context, shape, "shape")
+    refuse_floats(as_items(shape) or (), "each entry of `shape`")
     wanted = read_sizes(shape)
     result = GraphTensor(tensor.dtype, None if wanted is None else _reshaped(tensor.shape, wanted))
     result.squashed = tensor.squashed
@@ -147,14 +150,15 @@ def reverse(
 @op("tensorflow.reverse_sequence")
 def reverse_sequence(
     input: GraphTensor,
-    seq_lengths: GraphTensor,
+    seq_lengths: Value,
     seq_axis: Value = NONE,
     batch_axis: Value = NONE,
     name: Value = NONE,
     seq_dim: Value = NONE,
     batch_dim: Value = NONE,
 ) -> GraphTensor:
-    (count,) = with_rank(seq_lengths.shape, 1, "the sequence lengths")
+    require(index_tensor(seq_lengths), INTEGRAL, "the sequence lengths")
+    (count,) = with_rank(index_tensor(seq_lengths).shape, 1, "the sequence lengths")
     chosen = given(batch_axis, batch_dim)
     axis = 0 if is_none(chosen) else read_int(chosen)
     if input.shape is not None and axis is not None:

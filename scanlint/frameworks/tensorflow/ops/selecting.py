@@ -3,8 +3,15 @@
 from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.conversion import as_tensor, folded_entries, in_order
-from scanlint.frameworks.tensorflow.dtypes import INTEGERS, read_dtype
-from scanlint.frameworks.tensorflow.shape_arguments import given, read_int, read_size, read_sizes, refuse_none
+from scanlint.frameworks.tensorflow.dtypes import FLOATS, INTEGERS, read_dtype
+from scanlint.frameworks.tensorflow.shape_arguments import (
+    given,
+    read_int,
+    read_size,
+    read_sizes,
+    refuse_floats,
+    refuse_none,
+)
 from scanlint.frameworks.tensorflow.static_shape import Dimension
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members, op, tf
 from scanlint.frameworks.tensorflow.unification import BOOLEAN, INTEGRAL, merge_shapes, require, unsure
@@ -47,10 +54,20 @@ def _index(part: Value) -> Index | None:
     )
 
 
+def _refuse_float_index(part: Value) -> None:
+    bounds = (part.start, part.stop, part.step) if isinstance(part, SliceValue) else (part,)
+    refuse_floats(bounds, "each index")
+    for bound in bounds:
+        if isinstance(bound, GraphTensor) and bound.dtype in FLOATS:
+            require(bound, INTEGRAL, "an index")
+
+
 @op(*members("__getitem__"))
 def subscript(context: Context, self: GraphTensor, key: Value) -> GraphTensor:
     # A list is read as a tuple, not as an array of indices.
     parts = key.items if isinstance(key, Sequence) else index_parts(key)
+    for part in parts or ():
+        _refuse_float_index(part)
     indices = [index for index in map(_index, parts or ()) if index is not None]
     if self.shape is None or parts is None or len(indices) < len(parts):
         return GraphTensor(self.dtype, None)
@@ -132,7 +149,7 @@ def gather(
 
 
 def index_tensor(indices: Value) -> GraphTensor:
-    """Only a tensor's own dtype counts against it: an empty list, for one, is taken as integers."""
+    """Only a tensor's own dtype counts against it: an empty list is taken as integers."""
     tensor = as_tensor(indices)
     return tensor if tensor is indices else GraphTensor(None, tensor.shape, tensor.contents)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from scanlint.frameworks.tensorflow.conversion import in_order
 from scanlint.frameworks.tensorflow.shape_arguments import given, read_shape, read_size, read_sizes
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
-from scanlint.frameworks.tensorflow.unification import FLOATING, require, unsure
+from scanlint.frameworks.tensorflow.unification import FLOATING, require, same_dtype, unsure
 from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import ONE, blurred, strided_count, window_count
 from scanlint.tensors.shape import computed, differ, unify, with_rank
@@ -203,6 +203,7 @@ def _transposed(count: int) -> Callable[..., GraphTensor]:
             with_rank(value.shape, count + 2, "the input"),
             with_rank(filter.shape, count + 2, "the filter"),
         )
+        same_dtype(value, filter, what="the input and the filter")
         last = channels_last(data_format)
         if last is not None and len(wanted) == len(shape):
             unify(_parts(shape, last)[2], weights[-1], "the input's channels and the filter's last size")
