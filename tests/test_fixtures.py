@@ -30,7 +30,13 @@ def test_header_is_well_formed(fixture):
     assert set(fixture.frameworks) <= set(TARGETS)
     assert bool(fixture.header("fails")) == (fixture.kind == "bad")
     assert bool(fixture.marks) == (fixture.kind != "ok")
-    assert fixture.header("fix") in ("", "safe", "unsafe", "unsafe, other intent", "safe, other faults remain")
+    assert fixture.header("fix") in (
+        "",
+        "safe",
+        "unsafe",
+        "unsafe, other intent",
+        "safe, other faults remain",
+    )
 
 
 @pytest.mark.parametrize("fixture", FAULTY, ids=str)

@@ -44,6 +44,7 @@ PROTOCOLS = {
         "got an unexpected keyword argument 'out'",
         "object of type 'TensorVariable' has no len()",
         "TensorType does not support iteration",
+        "length not known",
         "object cannot be interpreted as an integer",
         "iterating over `tf.Tensor` is not allowed",
         "setting an array element with a sequence",

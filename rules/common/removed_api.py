@@ -36,6 +36,7 @@ RELEASES = {THEANO_1_0: "Theano 1.0", TF_1_15: "TensorFlow 1.15"}
         "with named arguments (labels=..., logits=..., ...)",
         "Expected int32, got list containing Tensors",
         "must have rank 0",
+        "No predefined mode exist for string",
         "cannot import name 'downsample'",
         "No module named 'theano.compat.python2x'",
         "You are importing theano.sandbox.cuda",

@@ -106,7 +106,7 @@ def test_only_a_person_can_port(code):
         "if tf.__version__ < '1':\n        tf.concat(0, [a, b])",
         "try:\n        tf.pack(a)\n    except AttributeError:\n        tf.stack(a)",
         "tf.concat(a, b), tf.split(a, b, c), tf.reverse(a, [0, 1]), tf.nn.nce_loss(a, b, c, c, 5, 9)",
-        "if theano.config.device.startswith('gpu'):\n        import theano.sandbox.cuda",
+        "if theano.config.device.startswith('gpu'):\n        from theano.sandbox import cuda",
         "tf.nn.softmax_cross_entropy_with_logits(None, a, b)",
         "tf.contrib.rnn.EmbeddingWrapper(a, b, c), tf.summary.FileWriter(a), tf.summary.merge_all()",
     ],
