@@ -14,6 +14,7 @@ from scanlint.api import (
     Tensor,
     Unknown,
     name_for,
+    nodes,
     reach,
 )
 
@@ -77,9 +78,14 @@ def free_variable(variable: Tensor, program: Program, flags_unwanted: bool = Fal
     twins = [
         e.variable for function in functions for e in function.inputs if e.variable.site == variable.site
     ]
+    # A local variable is out of reach of functions that were analysed apart from its own.
+    binding = variable.binding
+    local = binding is not None and binding.function is not None and isinstance(binding.node, nodes.Name)
+    entries = {function.entry for function in functions if not supplied_to(function).isdisjoint(twins)}
+    nearby = {function for function in functions if function.entry in entries or not local}
     safe = not any(
         uses_fill(function, variable, anywhere=True)
-        or (not function.complete and supplied_to(function).isdisjoint(twins))
+        or (function in nearby and not function.complete and supplied_to(function).isdisjoint(twins))
         or _shape_needs_input(function, variable)
         or (not flags_unwanted and any(_relies_on_flag(function, twin) for twin in twins))
         for function in functions
