@@ -117,6 +117,16 @@ def later_changes(run: Interpreter, kind: Class) -> frozenset[str]:
     return run.class_changes[kind]
 
 
+def initial_changes(function: Function) -> frozenset[str]:
+    """What an `__init__` sets, with those of its class's bases, which it may call."""
+    if function.node.name != "__init__" or function.owner is None:
+        return frozenset()
+    members = [base.frame.slots.get("__init__") for base in function.owner.mro if isinstance(base, Class)]
+    return function.node.scope.changes.union(
+        *(m.node.scope.changes for m in members if isinstance(m, Function))
+    )
+
+
 def changes_in(block: Iterable[nodes.Node]) -> frozenset[str]:
     """What the functions and methods defined in a block change once their objects are made."""
     changes: frozenset[str] = frozenset()

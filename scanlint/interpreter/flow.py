@@ -56,8 +56,9 @@ def fork(run: Interpreter, paths: Sequence[Path], doubts: Sequence[bool]) -> boo
                 lasting_doubt |= run.doubtful and (doubt or run.exits_taken > taken)
         except Raised:
             pass
-        spend(run, (len(heap.trail) - mark.length) >> 3)
-        heap.undo(mark)
+        if len(heap.trail) > mark.length:
+            spend(run, (len(heap.trail) - mark.length) >> 3)
+            heap.undo(mark)
     left_early = run.exits_taken > exits_taken
     run.conditions, run.doubtful = (lasting, lasting_doubt) if left_early else (conditions, doubtful)
     if not survivors:

@@ -11,6 +11,7 @@ from scanlint.interpreter import (
     calls,
     expressions,
     externals,
+    following,
     mutation,
     statements,
     targets,
@@ -21,15 +22,9 @@ from scanlint.interpreter.flow import Exits, Raised
 from scanlint.interpreter.objects import Arguments, Frame, Function, Instance, Partial
 from scanlint.source import nodes
 from scanlint.values import NONE, UNKNOWN, Callee, Const, External, Mapping, Sequence, Value
-from scanlint.values.base import SYMBOLIC
 
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
-
-MAX_CALL_DEPTH = 48
-# How many statements of other files may run without touching a framework before their further calls are
-# left unknown: for a script, for a function without its callers, and on a path that is in doubt.
-SCRIPT_PATIENCE, FUNCTION_PATIENCE, DOUBTFUL_PATIENCE = 3000, 100, 10
 
 
 def make(run: Interpreter, node: nodes.Function) -> Function:
@@ -42,6 +37,9 @@ def make(run: Interpreter, node: nodes.Function) -> Function:
         closure = closure.parent
     function = Function(node, closure, defaults, run.doubtful, run.caught)
     function.owner = owner
+    reachable: Frame | None = closure
+    while reachable is not None and not reachable.is_captured:
+        reachable.is_captured, reachable = True, reachable.parent
     if closure.source is run.source:
         run.defined.append(function)
     return function
@@ -96,37 +94,6 @@ def _bind(function: Function, arguments: Arguments) -> dict[str, Value] | None:
     return None if unused or used < len(positional) else bound
 
 
-def _is_too_deep(run: Interpreter, node: nodes.Function) -> bool:
-    """Recursion is followed only while known conditions lead it."""
-    depth = len(run.conditions)
-    return len(run.stack) >= MAX_CALL_DEPTH or any(
-        active is node and then < depth for active, then in run.stack
-    )
-
-
-def _has_strayed(run: Interpreter, function: Function, arguments: Arguments) -> bool:
-    if run.frame.source is run.source or function.closure.source is run.source:
-        run.last_progress = run.steps_left
-        return False
-    patience = (
-        DOUBTFUL_PATIENCE if run.doubtful else SCRIPT_PATIENCE if run.whole_program else FUNCTION_PATIENCE
-    )
-    if (
-        run.last_progress - run.steps_left <= patience >> (len(run.conditions) // 4)
-        or run.frame.function is None
-    ):
-        return False
-    given = (*arguments.positional, *arguments.keywords.values())
-    return run.doubtful or not any(value.priority == SYMBOLIC for value in given)
-
-
-def _is_abstract(run: Interpreter, function: Function) -> bool:
-    """Without the program that uses it, an empty method is one that a subclass fills in."""
-    if run.whole_program or function.owner is None:
-        return False
-    return all(isinstance(statement, (nodes.Raise, nodes.Jump)) for statement in function.node.body)
-
-
 def call(
     run: Interpreter,
     function: Function,
@@ -135,13 +102,9 @@ def call(
 ) -> Value:
     node, closure = function.node, function.closure
     bound = _bind(function, arguments)
-    if (
-        bound is None
-        or _is_too_deep(run, node)
-        or _has_strayed(run, function, arguments)
-        or _is_abstract(run, function)
-    ):
-        return externals.unmodelled(run, "", [*arguments.positional, *arguments.keywords.values()])
+    if bound is None or not following.is_worthwhile(run, function, arguments):
+        return following.pass_over(run, function, arguments)
+    before = run.steps_left, run.symbols_made, len(run.events)
     caller = run.site
     is_entry = caller.node is node
     if not is_entry:
@@ -172,8 +135,13 @@ def call(
     finally:
         run.frame, run.node, run.assumed = saved
         run.stack.pop()
+        if not frame.is_captured:
+            run.heap.abandon(frame, returns.length)
     run.last_returns = tuple(returns.sites)
-    return yielded or (returns.value if returns.values else UNKNOWN)
+    result = yielded or (returns.value if returns.values else UNKNOWN)
+    if not run.whole_program:
+        following.note_outcome(run, function, before, result)
+    return result
 
 
 def describe(run: Interpreter, value: Value) -> Callee | None:

@@ -11,7 +11,7 @@ from scanlint.interpreter.objects import Frame, Stream
 from scanlint.source import nodes
 from scanlint.values import INSPECTED, UNKNOWN, Const, Mapping, Sequence, Unknown, Value
 from scanlint.values.containers import summary
-from scanlint.values.heap import Mark
+from scanlint.values.heap import ABSENT, Mark
 
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
@@ -34,7 +34,8 @@ Pass = Callable[[Value], bool]
 def repeat(run: Interpreter, items: iteration.Items, one_pass: Pass) -> bool:
     """Run a pass for each item, and say whether the loop can run out of items."""
     if isinstance(items, Stream):
-        passes = partial(_first_and_rest, run, partial(one_pass, items.first), partial(one_pass, items.rest))
+        first, rest = partial(one_pass, items.first), partial(one_pass, items.rest)
+        passes = partial(_first_and_rest, run, first, rest, alike=items.first is items.rest)
         if not items.length:
             return flow.fork(run, [passes, flow.skip], [False, False])
         return passes() and _last(run, one_pass, items.last)
@@ -47,8 +48,8 @@ def repeat(run: Interpreter, items: iteration.Items, one_pass: Pass) -> bool:
             return False
         remaining = len(items) - index - 1
         if remaining > 1 and not allowance.covers(remaining):
-            rest = partial(one_pass, summary(items[index + 1 :]))
-            return _rest(run, allowance.mark, rest) and _last(run, one_pass, items[-1])
+            later = partial(one_pass, summary(items[index + 1 :]))
+            return _rest(run, allowance.mark, later) and _last(run, one_pass, items[-1])
     return True
 
 
@@ -82,9 +83,28 @@ class Allowance:
         return expected <= limit and len(run.events) == events
 
 
-def _first_and_rest(run: Interpreter, first: flow.Path, rest: flow.Path) -> bool:
-    mark = run.heap.mark()
-    return first() and _rest(run, mark, rest)
+def _first_and_rest(run: Interpreter, first: flow.Path, rest: flow.Path, alike: bool) -> bool:
+    mark, before = run.heap.mark(), (run.symbols_made, len(run.events))
+    if not first():
+        return False
+    if alike and before == (run.symbols_made, len(run.events)) and _learnt_nothing(run, mark):
+        _widen(run, mark)
+        return True
+    return _rest(run, mark, rest)
+
+
+def _learnt_nothing(run: Interpreter, mark: Mark) -> bool:
+    """Whether a pass only put unknowns in place of unknowns, so that another would do the same."""
+    for store, key, before in run.heap.trail[mark.length :]:
+        now = store.slots.get(key)
+        if store.born > mark.time:
+            continue
+        if isinstance(store, Sequence):
+            if not isinstance(store.element, Unknown):
+                return False
+        elif not (isinstance(now, Unknown) and (before is ABSENT or isinstance(before, Unknown))):
+            return False
+    return True
 
 
 def _rest(run: Interpreter, mark: Mark, rest: flow.Path) -> bool:
@@ -166,7 +186,7 @@ def execute_while(run: Interpreter, node: nodes.While) -> bool:
             if answer is False:
                 return True
             if isinstance(answer, Unknown):
-                passes = partial(_first_and_rest, run, body, later)
+                passes = partial(_first_and_rest, run, body, later, alike=True)
                 return flow.fork(run, [passes, flow.skip], [answer is INSPECTED, False])
             if not body():
                 return False

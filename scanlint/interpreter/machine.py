@@ -94,6 +94,7 @@ class Interpreter:
         self.symbols_made = 0
         # `steps_left` when the linted file last made a call, or a framework last made a symbol.
         self.last_progress = 0
+        self.barren: set[nodes.Node] = set()
         self.decisions: dict[nodes.Node, bool] = {}
         self.last_returns: tuple[Site, ...] = ()
         # The classes whose bodies are running, and what has been worked out about finished ones.

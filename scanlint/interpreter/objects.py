@@ -24,7 +24,18 @@ INERT = Unknown()
 class Frame(Store):
     """The variables of a module, class body, call or comprehension."""
 
-    __slots__ = ("caller", "function", "loop", "module", "on_yield", "parent", "returns", "scope", "source")
+    __slots__ = (
+        "caller",
+        "function",
+        "is_captured",
+        "loop",
+        "module",
+        "on_yield",
+        "parent",
+        "returns",
+        "scope",
+        "source",
+    )
 
     def __init__(
         self, module: Module, source: Source, scope: nodes.Scope, parent: Frame | None, caller: Site | None
@@ -37,6 +48,8 @@ class Frame(Store):
         self.parent = parent
         self.caller = caller
         self.function: Function | None = None
+        # Whether a function made in it can still read it after it has returned.
+        self.is_captured = False
         self.returns: Exits | None = None
         # Where `break` and `continue` lead.
         self.loop: tuple[Exits, Exits] | None = None

@@ -74,6 +74,9 @@ def _if(run: Interpreter, node: nodes.If) -> bool:
             run.coverage.decided(run, node, answer)
             return execute(run, node.body if answer else node.otherwise)
         run.coverage.taken.update(((node, True), (node, False)))
+        if len(node.body) == 1 and type(node.body[0]) is nodes.Raise:
+            # A check of the arguments: there is only one way on.
+            return execute(run, node.otherwise)
         sides = [partial(execute, run, node.body), partial(execute, run, node.otherwise)]
         return flow.fork(run, sides, flow.doubts_of(run, answer, node.test))
     finally:

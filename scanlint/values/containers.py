@@ -78,6 +78,17 @@ class Sequence(Store):
         return _join_content(first, second, 0)
 
 
+def frozen(value: Value, depth: int = 0) -> Value:
+    """The value as it is now, safe from later changes to the lists in it."""
+    if type(value) is not Sequence or depth > MAX_JOIN_DEPTH:
+        return value
+    content = value.slots[0]
+    if type(content) is tuple and Sequence in map(type, content):
+        copies = {item: frozen(item, depth + 1) for item in dict.fromkeys(content)}
+        content = tuple(map(copies.__getitem__, content))
+    return Sequence(value.kind, content, value.origin, value.record)
+
+
 def summary(content: tuple[Value, ...] | Value) -> Value:
     if not isinstance(content, tuple):
         return content

@@ -101,11 +101,20 @@ class Heap:
             else:
                 store.slots[key] = content
 
+    def abandon(self, store: Store, length: int) -> None:
+        """Nothing will read this store again, so its writes since the trail had this length need no undoing."""
+        if len(self.trail) > length:
+            self.trail[length:] = [entry for entry in self.trail[length:] if entry[0] is not store]
+
     def meet(self, paths: list[Changes], forked: Mark | None = None) -> None:
         """Write what is true on all the paths. The heap must stand at the mark that they started from.
 
         With `forked`, each path ran alone from that mark, so it shares no newer object with the others.
         """
+        if len(paths) == 1:
+            for (store, key), content in paths[0].slots.items():
+                self.write(store, key, content)
+            return
         merged: dict[tuple[Store, Hashable], Any] = {}
         for path in paths:
             for place, content in path.slots.items():

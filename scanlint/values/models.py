@@ -32,6 +32,14 @@ class Signature(NamedTuple):
     required: tuple[str, ...]
     any_keyword: bool
 
+    def fits(self, count: int, keywords: Keywords) -> bool:
+        if count > len(self.positional) and "*" not in self.annotations:
+            return False
+        given = self.positional[:count]
+        if any(name in given if name in self.annotations else not self.any_keyword for name in keywords):
+            return False
+        return all(name in given or name in keywords for name in self.required)
+
 
 class Model:
     """A first parameter annotated `Context` gets the interpreter; the rest are the library's own."""
@@ -40,6 +48,7 @@ class Model:
         self.name = name
         self.function = function
         self.is_property = is_property
+        self._fitting: dict[tuple[object, ...], bool] = {}
 
     @cached_property
     def signature(self) -> Signature:
@@ -68,14 +77,11 @@ class Model:
         return all(receiver.annotation in ("Value", Value) for receiver in parameters[:1])
 
     def fits(self, count: int, keywords: Keywords) -> bool:
-        _, positional, annotations, required, any_keyword = self.signature
-        if count > len(positional) and "*" not in annotations:
-            return False
-        given = positional[:count]
-        for name in keywords:
-            if (name in given) if name in annotations else not any_keyword:
-                return False
-        return all(name in given or name in keywords for name in required)
+        shape = (count, *keywords)
+        fits = self._fitting.get(shape)
+        if fits is None:
+            fits = self._fitting[shape] = self.signature.fits(count, keywords)
+        return fits
 
     def run(self, context: Context, arguments: abc.Sequence[Any], keywords: dict[str, Any]) -> Plain:
         if self.signature.takes_context:
