@@ -195,13 +195,12 @@ def _thread(
     edits += _extend_returns(loop, body.definition, [thread.returned for thread in threads])
     edits += _extend(call.argument(2, "loop_vars"), outers, loop.layout.kind)
     invariants = call.argument(3, "shape_invariants")
-    if invariants is not None and invariants.text != "None":
+    if "shape_invariants" in loop.options:
         shape = name_for(call, "tensorflow.TensorShape")
         if shape is None:
             raise Unfixable
         edits += shape.edits + _extend(invariants, [f"{shape.text}(None)"] * len(threads), loop.layout.kind)
-    assert isinstance(call.node, nodes.Call)
-    if any(keyword.name in (None, "return_same_structure") for keyword in call.node.keywords):
+    if "return_same_structure" in loop.options and count == 1:
         raise Unfixable
     condition, is_safe = _pass_condition(program, loop, parameters)
     safety = Safety.SAFE if is_safe and threads[0].shadows else Safety.UNSAFE

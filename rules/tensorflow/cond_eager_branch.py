@@ -26,6 +26,7 @@ from scanlint.api import (
     rule,
 )
 
+CONDITIONALS = ("tensorflow.cond", "tensorflow.case")
 BRANCH_ARGUMENTS = ((1, "true_fn", "fn1"), (2, "false_fn", "fn2"))
 
 
@@ -77,6 +78,16 @@ def _is_stateful(tensor: Tensor) -> bool:
     return bool(getattr(tensor, "stateful", False))
 
 
+def _only_gathers(tensor: Tensor) -> bool:
+    """A group that may hold conditionals is left alone: its author has chosen what waits for what."""
+    is_group = tensor.op in ("tensorflow.group", "tensorflow.Tensor.op")
+    return (
+        is_group
+        and not tensor.partial
+        and not any(member.opaque or member.op in CONDITIONALS for member in tensor.inputs)
+    )
+
+
 def _outside_effects(branch: CondBranch) -> list[Tensor]:
     """The stateful ops from outside that a branch's results take directly, or wait for."""
     found: dict[Tensor, None] = {}
@@ -87,7 +98,7 @@ def _outside_effects(branch: CondBranch) -> list[Tensor]:
         inside = branch.frame.holds(frame_of(tensor))
         if not inside and _is_stateful(tensor):
             found[tensor] = None
-        elif tensor not in seen and (inside or tensor.op in ("tensorflow.group", "tensorflow.Tensor.op")):
+        elif tensor not in seen and (inside or _only_gathers(tensor)):
             seen.add(tensor)
             pending.extend(tensor.inputs)
     return list(found)
@@ -100,7 +111,7 @@ def _is_run_beside(effect: Tensor, branch: CondBranch, program: Program) -> bool
         merges = {
             tensor for tensor in reach(run.fetches).possibly if set(tensor.inputs) & set(branch.results)
         }
-        merges = {tensor for tensor in merges if tensor.op in ("tensorflow.cond", "tensorflow.case")}
+        merges = {tensor for tensor in merges if tensor.op in CONDITIONALS}
         if merges and effect in reach(run.fetches, cuts | merges).possibly:
             return True
     return False

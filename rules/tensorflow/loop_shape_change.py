@@ -168,6 +168,8 @@ def _loosen(loop: GraphLoopBuilt, changed: list[LoopVariable]) -> list[Edit] | N
         ]
         edits = [edit for site, text in parts if site is not None for edit in replace(site, text)]
         return spelling.edits + edits if len(edits) == len(parts) else None
+    if "shape_invariants" in loop.options:
+        return None
     text = written_as(loop.layout, iter(texts))
     return None if text is None else spelling.edits + add_argument(loop.site, "shape_invariants", text)
 

@@ -171,6 +171,8 @@ class GraphLoopBuilt(LoopTraced):
         self.predicate: Value | None = None
         # Whether it may stop before the predicate says so.
         self.capped = False
+        # The options given that speak of the loop variables, however they were passed.
+        self.options: set[str] = set()
         self.variables: list[LoopVariable] = []
         self.sequences: list[LoopSequence] = []
         self.captured_arrays: list[CapturedArray] = []

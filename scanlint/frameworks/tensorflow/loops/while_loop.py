@@ -38,6 +38,10 @@ def while_loop(
     event.capped = not is_none(maximum_iterations)
     if event.capped and nest.is_leaf(maximum_iterations):
         date(context, TF_1_15)
+    if not is_none(shape_invariants):
+        event.options.add("shape_invariants")
+    if as_bool(return_same_structure) is not False:
+        event.options.add("return_same_structure")
     count = len(as_items(loop_vars) or ())
     if not count:
         return _trace_blindly(loop, cond, body, loop_vars)
