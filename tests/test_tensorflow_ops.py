@@ -39,6 +39,7 @@ def test_argument_order_dates_the_script(code, releases):
         ("", ["shape-mismatch"]),
         ("tf.enable_eager_execution()", []),
         ("tf.compat.v1.enable_v2_behavior()", []),
+        ("tf.contrib.eager.run()", []),
         ("tf.GradientTape()", []),
         ("tf.disable_eager_execution(); tf.GradientTape()", ["shape-mismatch"]),
     ],

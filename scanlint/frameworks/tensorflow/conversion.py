@@ -10,6 +10,7 @@ from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.tensorflow.unification import merge_shapes, same_dtype, unsure
 from scanlint.tensors import ANY, OPEN, Dim, DTypeConflict, Shape, Tensor
 from scanlint.values import Const, Context, Sequence, Value
+from scanlint.values.containers import frozen
 
 # Lists can hold themselves.
 MAX_DEPTH = 6
@@ -56,7 +57,8 @@ def graph_node(context: Context, value: Value, dtype: str | None = None) -> Grap
         stamp(context, tensor, "tensorflow.constant", [value])
         if tensor.inputs:
             tensor.op = "tensorflow.stack"
-            tensor.recipe = lambda replay: as_tensor(replay.value(value), dtype)
+            parts = frozen(value)
+            tensor.recipe = lambda replay: as_tensor(replay.value(parts), dtype)
     return tensor
 
 

@@ -11,6 +11,7 @@ from scanlint.values.models import Keywords, constant, harmless, intercept
 # Whether each call turns eager execution on or off.
 SWITCHES = {
     **dict.fromkeys(tf("enable_eager_execution contrib.eager.enable_eager_execution"), True),
+    **dict.fromkeys(tf("contrib.eager.run contrib.eager.python.tfe.run"), True),
     **dict.fromkeys(tf("enable_v2_behavior compat.v2.enable_v2_behavior enable_v2_tensorshape"), True),
     **dict.fromkeys(tf("disable_eager_execution disable_v2_behavior"), False),
 }
