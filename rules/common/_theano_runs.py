@@ -16,6 +16,7 @@ from scanlint.api import (
 
 # Theano works these out from the sizes of an op's inputs, without running the op.
 SIZE_READERS = frozenset({"shape", "size", "zeros_like", "ones_like", "identity_like"})
+ANY_ERROR = ("*", "BaseException", "Exception", "StandardError")
 RESHAPES = frozenset({"reshape", "flatten", "ravel"})
 
 
@@ -27,16 +28,15 @@ def may_never_fail(event: OpRefused, program: Program) -> bool:
     # Of two reshapes in a row, the optimizer keeps only the second.
     if event.op.endswith(".reshape") and uses and uses <= SIZE_READERS | RESHAPES:
         return True
-    fed = event.site != event.at
     functions = program.events_of(FunctionCompiled)
-    needing = [function for function in functions if _computes(function, event.result, lazily=not fed)]
+    needing = [function for function in functions if _computes(function, event, program)]
     if needing:
         never_run = all(_is_expected(function, event.conflict.raises, program) for function in needing)
     else:
         # Code that compiles nothing leaves that to its callers.
         never_run = any(function.entry == event.entry for function in functions)
         never_run = never_run or (bool(uses) and uses <= SIZE_READERS)
-    return never_run or _sizes_may_change(event, set() if fed else program.once(_replaced))
+    return never_run or _sizes_may_change(event, set() if event.site != event.at else program.once(_replaced))
 
 
 def _behind_refusals(program: Program) -> set[Site | None]:
@@ -45,24 +45,29 @@ def _behind_refusals(program: Program) -> set[Site | None]:
     return {tensor.site for tensor in reach(refused).surely}
 
 
-def _computes(function: FunctionCompiled, result: Tensor, lazily: bool) -> bool:
-    """Whether it needs the result's value; with `lazily`, also in just one branch of an `ifelse`."""
+def _calls(function: FunctionCompiled, program: Program) -> list[Event]:
+    return [call for call in program.events_of(FunctionCalled) if call.function is function]
+
+
+def _computes(function: FunctionCompiled, event: OpRefused, program: Program) -> bool:
     graph = reach(function.roots).possibly
-    if result not in graph:
+    if event.result not in graph:
         return False
-    stops = SIZE_READERS if lazily else SIZE_READERS | {"ifelse"}
+    stops = set(SIZE_READERS)
+    # Fed sizes may be the very reason for a lazy branch.
+    if event.site != event.at:
+        stops.add("ifelse")
+    # A gradient need not use the values that its cost does.
+    if not _calls(function, program):
+        stops.add("grad")
     cuts = {tensor for tensor in graph if tensor.op.rpartition(".")[2] in stops}
     cuts.update(each.variable for each in function.inputs)
-    return result in reach(function.roots, cuts).possibly
+    return event.result in reach(function.roots, cuts).possibly
 
 
 def _is_expected(function: FunctionCompiled, raises: str, program: Program) -> bool:
     """Whether each run of the function is inside a handler for the error."""
-    calls: list[Event] = [call for call in program.events_of(FunctionCalled) if call.function is function]
-    return all(
-        run.caught & {"*", "BaseException", "Exception", "StandardError", raises}
-        for run in calls or [function]
-    )
+    return all(run.caught & {raises, *ANY_ERROR} for run in _calls(function, program) or [function])
 
 
 def _replaced(program: Program) -> set[Tensor]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import sys
 from collections.abc import Callable
 
 from scanlint.tensors.shape import ANY, OPEN, Dim, Shape, computed
@@ -28,7 +29,11 @@ INTEGER_OPERATIONS: dict[str, Callable[[int, int], int]] = {
 def read_size(value: Value) -> Dim:
     """A Python integer or an integer scalar tensor as a dimension. It may be negative."""
     if type(value) is Const:
-        return Dim(value.value, value.origin) if type(value.value) is int else ANY
+        return (
+            Dim(value.value, value.origin)
+            if type(value.value) is int and abs(value.value) <= sys.maxsize
+            else ANY
+        )
     if isinstance(value, Tensor) and value.shape == () and value.contents:
         return value.contents[0]
     return ANY

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from scanlint.frameworks.numpy.dtypes import dtypes_differ
 from scanlint.frameworks.theano.elementwise import like
 from scanlint.frameworks.theano.flags import flagged, loosely, sizes_at_run, unflagged
 from scanlint.frameworks.theano.variable import Variable, op
-from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
+from scanlint.tensors import ANY, Dim, DTypeConflict, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import ONE, ZERO, window_count
 from scanlint.tensors.shape import computed, differ, unify
 from scanlint.tensors.sizes import read_size, read_sizes
@@ -63,6 +64,11 @@ def _convolved(image: Shape, kernel: Shape, mode: Value, subsample: Value, dilat
     return (image[0], kernel[0], *(size if (size.size or 0) > 0 else ANY for size in sizes))
 
 
+def _shared_dtype(image: Variable, filters: Variable) -> str | None:
+    known = image.dtype and filters.dtype and not dtypes_differ(image.dtype, filters.dtype)
+    return image.dtype if known else None
+
+
 def _define_convolution(name: str, rank: int) -> None:
     @op(f"{NNET}.{name}")
     def convolve(
@@ -83,9 +89,7 @@ def _define_convolution(name: str, rank: int) -> None:
         if not is_none(num_groups) and as_int(num_groups) != 1:
             kernel = (kernel[0], ANY, *kernel[2:])
         shape = _convolved(image, kernel, border_mode, subsample, filter_dilation)
-        return Variable(
-            input.dtype if input.dtype == filters.dtype else None, shape[:2] + unflagged(shape[2:])
-        )
+        return Variable(_shared_dtype(input, filters), shape[:2] + unflagged(shape[2:]))
 
 
 _define_convolution("conv2d", 4)
@@ -101,11 +105,14 @@ def legacy_conv2d(
     border_mode: Value = VALID,
     subsample: Value = NONE,
 ) -> Variable:
+    if dtypes_differ(input.dtype, filters.dtype):
+        message = f"the input and the filters must have one dtype, but are {input.dtype} and {filters.dtype}"
+        raise DTypeConflict(message, raises="NotImplementedError")
     image = _checked(input, 4, "input", image_shape)
     kernel = _checked(filters, 4, "filter bank", filter_shape)
     shape = _convolved(image, kernel, border_mode, subsample, NONE)
     spatial = tuple(flagged(dim, None) for dim in shape[2:])
-    return Variable(input.dtype if input.dtype == filters.dtype else None, shape[:2] + spatial)
+    return Variable(_shared_dtype(input, filters), shape[:2] + spatial)
 
 
 def _pooled_size(size: Dim, window: Dim, stride: Dim, padding: Dim, ignore_border: bool | None) -> Dim:

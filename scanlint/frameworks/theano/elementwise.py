@@ -77,8 +77,8 @@ def _spread_over(shape: Shape, loose: Shape) -> Shape:
 
 
 def like(x: Variable) -> Variable:
-    """A new variable of the same type and sizes."""
-    result = Variable(x.dtype, x.shape)
+    """A new variable of the same type, sizes and layout."""
+    result = mapped(x, x.dtype)
     result.is_truth = x.is_truth
     return result
 

@@ -7,7 +7,7 @@ from scanlint.frameworks.theano.declaring import theano_dtype
 from scanlint.frameworks.theano.elementwise import common_dtype
 from scanlint.frameworks.theano.flags import all_flagged, as_written, flagged, unflagged, unsized
 from scanlint.frameworks.theano.sizes import require_integer, size_entry, symbolic_shape
-from scanlint.frameworks.theano.variable import Variable, op, with_method
+from scanlint.frameworks.theano.variable import ConstantVariable, SharedVariable, Variable, op, with_method
 from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import ONE, ZERO, range_length
 from scanlint.tensors.shape import differ
@@ -25,9 +25,17 @@ def _filled(context: Context, dtype: str | None, shape: Shape | None, number: in
     return result
 
 
+def _is_lone_size(shape: Value) -> bool:
+    """Theano wraps a number, a constant or a shared scalar in a list, but tries to iterate any other scalar."""
+    stored = isinstance(shape, (ConstantVariable, SharedVariable))
+    return isinstance(shape, Variable) and shape.rank == 0 and not (stored or shape.opaque)
+
+
 def _define_fill(name: str, number: int) -> None:
     @op(f"theano.tensor.{name}")
     def filled(context: Context, shape: Value, dtype: Value = NONE) -> Variable:
+        if _is_lone_size(shape):
+            raise ShapeConflict(f"`{name}` takes a symbolic size only inside a tuple", raises="TypeError")
         result = _filled(context, theano_dtype(context, dtype), symbolic_shape(context, shape), number)
         if not result.shape:
             # It takes the sizes one by one, so with none it does not depend on where they come from.

@@ -20,7 +20,7 @@ ONCE = Const(1)
 
 def rearranged(x: Variable, shape: Shape | None) -> Variable:
     result = like(x)
-    result.shape, result.uniform, result.borrowed = shape, x.uniform, x.borrowed
+    result.shape = shape
     return result
 
 

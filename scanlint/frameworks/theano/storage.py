@@ -6,6 +6,7 @@ from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.registry import load
 from scanlint.frameworks.theano.declaring import read_pattern, theano_dtype
+from scanlint.frameworks.theano.elementwise import like
 from scanlint.frameworks.theano.flags import flagged, new_axis, unflagged, unsized
 from scanlint.frameworks.theano.variable import (
     METHOD,
@@ -100,7 +101,9 @@ def _padded(context: Context, variable: Variable, ndim: Value) -> Variable:
         return variable
     if rank is None or variable.shape is None or rank < len(variable.shape) or rank > 32:
         return Variable(variable.dtype, None)
-    return Variable(variable.dtype, (new_axis(context.site),) * (rank - len(variable.shape)) + variable.shape)
+    result = like(variable)
+    result.shape = (new_axis(context.site),) * (rank - len(variable.shape)) + variable.shape
+    return result
 
 
 @model("theano.tensor.constant")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from scanlint.events.theano_ops import NonScalarBound
 from scanlint.frameworks.numpy.subscripts import read_pick
-from scanlint.frameworks.theano.elementwise import like
 from scanlint.frameworks.theano.filling import check_fits
 from scanlint.frameworks.theano.flags import UNFLAGGED, flagged, loosely, new_axis, unflagged
 from scanlint.frameworks.theano.shaping import flatten, rearranged
@@ -178,12 +177,12 @@ def write_subtensor(
         return Variable(x.dtype, None)
     if x.shape is not None:
         check_fits(y, x.shape, "a subtensor of shape")
-    return like(x.whole)
+    return Variable(x.whole.dtype, x.whole.shape)
 
 
 @op("theano.tensor.advanced_set_subtensor1", "theano.tensor.advanced_inc_subtensor1")
 def write_rows(x: Variable, y: Variable, ilist: Variable) -> Variable:
-    return like(x)
+    return Variable(x.dtype, x.shape)
 
 
 @op(*with_method("nonzero"))

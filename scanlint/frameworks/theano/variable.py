@@ -70,6 +70,10 @@ class Variable(Tensor):
         for operand in self.inputs:
             if isinstance(operand, Variable) and name not in operand.uses:
                 operand.uses |= {name}
+        # Constant folding may leave a uniform result of any op on uniform operands.
+        spread = [operand for operand in self.inputs if operand.shape != ()]
+        if spread and self.op.startswith("theano.tensor.") and not self.uniform:
+            self.uniform = all(isinstance(operand, Variable) and operand.uniform for operand in spread)
 
     @property
     def flags(self) -> tuple[bool | None, ...] | None:
@@ -174,7 +178,9 @@ def stack_of(parts: abc.Sequence[Variable], axis: int | None, count: Dim) -> Var
         flagged(dim, any_flagged([ANY if shape is None else shape[index] for shape in shapes]))
         for index, dim in enumerate(common[1:])
     )
-    return Variable(dtype, inserted(dims, axis, flagged(count, len(parts) == 1)))
+    result = Variable(dtype, inserted(dims, axis, flagged(count, len(parts) == 1)))
+    result.uniform = all(part.uniform for part in parts)
+    return result
 
 
 def _holds_variables(value: Value) -> bool:
