@@ -9,6 +9,7 @@ from scanlint.events.common import OpRefused
 from scanlint.tensors import Conflict, Tensor
 from scanlint.tensors.replay import Replay
 from scanlint.values import UNKNOWN, Const, Context, Sequence, SliceValue, Unknown, Value, is_none, lift
+from scanlint.values.base import SYMBOLIC
 from scanlint.values.containers import frozen
 from scanlint.values.models import LIBRARY, Implementation, Keywords, Model
 from scanlint.values.plain import Plain
@@ -103,7 +104,7 @@ class Op(Model):
         named = dict(zip(positional, arguments, strict=False), **keywords)
         if len(arguments) > len(positional):
             named["*"] = Sequence("tuple", tuple(arguments[len(positional) :]))
-        if Sequence in map(type, named.values()):
+        if self.kind.priority == SYMBOLIC and Sequence in map(type, named.values()):
             # The tensor keeps its arguments, and the script may go on to change a list among them.
             named = {name: frozen(value) for name, value in named.items()}
         operands: list[Value] = []

@@ -29,6 +29,8 @@ SAMPLES: dict[str, object] = {"list": [], "tuple": (), "NoneType": None, "bool":
 
 
 def get(run: Interpreter, owner: Value, name: str) -> Value:
+    if isinstance(owner, Either) and not owner.can_be_tried:
+        return UNKNOWN
     if isinstance(owner, Either):
         return flow.for_each(run, owner, lambda option: get(run, option, name))
     if isinstance(owner, Unknown):

@@ -174,12 +174,16 @@ def call(run: Interpreter, function: Value, arguments: Arguments) -> Value:
     if type(function) is External:
         return _call_external(run, function, arguments)
     if type(function) is Function:
+        if function.node.scope.is_generator:
+            return _start_generator(run, function, arguments)
         return functions.call(run, function, arguments)
     if type(function) is Partial:
         return call(run, function.function, _with_leading(arguments, function.arguments, function.keywords))
     if function is INERT:
         return INERT
-    if type(function) is Either:
+    if type(function) is Either and not function.can_be_tried:
+        forgetting.forget(run, [function])
+    elif type(function) is Either:
         return flow.for_each(run, function, lambda option: call(run, option, arguments))
     is_open = arguments.more_positional or arguments.more_keywords
     operands = [*arguments.positional, *arguments.keywords.values()]
@@ -202,6 +206,18 @@ def call(run: Interpreter, function: Value, arguments: Arguments) -> Value:
         forgetting.forget_receiver(run, function)
     result = externals.unmodelled(run, "", operands)
     return externals.unknown_from(function, result)
+
+
+def _start_generator(run: Interpreter, function: Function, arguments: Arguments) -> Value:
+    """Its body is run at once, but how much of it has run at any later point is unknown."""
+    items: list[Value] = []
+
+    def produce() -> bool:
+        items.append(functions.call(run, function, arguments))
+        return True
+
+    flow.fork(run, [produce, flow.skip], [False, False])
+    return items[0] if items else UNKNOWN
 
 
 def _call_external(run: Interpreter, function: External, arguments: Arguments) -> Value:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from scanlint.interpreter import calls, expressions, statements, variables
+from scanlint.interpreter import calls, expressions, forgetting, statements, variables
 from scanlint.interpreter.objects import (
     Arguments,
     Class,
@@ -54,6 +54,8 @@ def execute_class(run: Interpreter, node: nodes.Class) -> bool:
     finally:
         run.frame = outer
         run.classes.pop()
+    if any(isinstance(base, External) and base.name.startswith("enum.") for base in bases):
+        forgetting.forget_constants(run, kind.frame)
     value: Value = kind
     for decorator in reversed(decorators):
         run.node = node
@@ -93,6 +95,13 @@ def library_bases(lineage: Iterable[Value]) -> tuple[str, ...]:
 def is_closed(kind: Class | None) -> bool:
     """Whether all its members are the project's."""
     return kind is None or all(isinstance(base, Class) for base in kind.mro)
+
+
+def is_a_dict(kind: Class | None) -> bool:
+    """Such classes often make their entries their attributes."""
+    return kind is not None and any(
+        isinstance(b, External) and b.name.lower().endswith("dict") for b in kind.mro
+    )
 
 
 def defines(owner: Value, name: str) -> bool | None:

@@ -14,6 +14,9 @@ from scanlint.values.models import LIBRARY, Model
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
+# Their functions change nothing, but hand on the items that they are given, which are then out of sight.
+HANDING_ON = frozenset({"collections", "itertools", "random"})
+
 
 def package_of(name: str) -> str:
     return name.partition(".")[0]
@@ -114,6 +117,8 @@ def unmodelled(run: Interpreter, name: str, operands: list[Value]) -> Value:
     if not LIBRARY.is_harmless(name):
         run.unseen_calls += 1
         forgetting.forget(run, operands)
+    elif package_of(name) in HANDING_ON:
+        forgetting.forget(run, [item for o in operands if isinstance(o, Sequence) for item in o.items or ()])
     elif (
         result is UNKNOWN
         and not is_framework(name)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from scanlint.interpreter import classes, variables
-from scanlint.interpreter.objects import Function, Instance, Method, Partial, Super
-from scanlint.values import UNKNOWN, Const, Mapping, Sequence, Unknown, Value
+from scanlint.interpreter.objects import Class, Frame, Function, Instance, Method, Partial, Super
+from scanlint.values import UNKNOWN, Const, Context, Mapping, Sequence, Unknown, Value
 from scanlint.values.base import Either
 from scanlint.values.containers import OPEN, PERHAPS
 
@@ -33,6 +33,11 @@ def _forget_one(run: Interpreter, value: Value) -> Iterable[Value]:
         return inside
     if isinstance(value, Instance):
         return (value.attributes,)
+    if isinstance(value, Class) and not any(
+        isinstance(member, Function) for member in value.frame.slots.values()
+    ):
+        # A class without methods is a set of options.
+        forget_constants(run, value.frame)
     if isinstance(value, Function):
         return _forget_closure(run, value)
     if isinstance(value, Partial):
@@ -74,6 +79,13 @@ def blur(run: Interpreter, container: Value) -> None:
             pending.extend(current.aliases)
 
 
+def forget_constants(run: Context, frame: Frame) -> None:
+    """Code that is not followed may have given a module's or a class's settings other values."""
+    for name, value in list(frame.slots.items()):
+        if isinstance(value, (Const, Sequence, Mapping)) and name != "__name__":
+            run.heap.write(frame, name, UNKNOWN)
+
+
 def _forget_closure(run: Interpreter, function: Function) -> list[Value]:
     scope = function.node.scope
     reached: list[Value] = []
@@ -82,7 +94,7 @@ def _forget_closure(run: Interpreter, function: Function) -> list[Value]:
         if frame is None:
             continue
         value = frame.slots[name]
-        if name in scope.changes or value.type_names:
+        if name in scope.changes or value.type_names or isinstance(value, Function):
             reached.append(value)
         elif isinstance(value, Instance):
             reached.extend(forget_attributes(run, value, scope.changes))
@@ -113,4 +125,7 @@ def forget_receiver(run: Interpreter, receiver: Value) -> None:
     """An unmodelled method ran. One of a foreign base class changes only what the project's methods do."""
     if isinstance(receiver, Super):
         receiver = receiver.receiver
-    forget(run, _forget_changing(run, receiver) if isinstance(receiver, Instance) else (receiver,))
+    if isinstance(receiver, Instance) and not classes.is_a_dict(receiver.kind):
+        forget(run, _forget_changing(run, receiver))
+    else:
+        forget(run, [receiver])

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scanlint.interpreter import attributes, effects, externals, statements, variables
+from scanlint.interpreter import attributes, effects, externals, forgetting, statements, variables
 from scanlint.interpreter.flow import Raised
 from scanlint.interpreter.objects import Frame, LazyImport, Module
 from scanlint.source import nodes
 from scanlint.source.file import Source, SourceError
-from scanlint.values import UNKNOWN, Const, External, Value
-from scanlint.values.heap import clock
+from scanlint.values import UNKNOWN, Const, External, Mapping, Sequence, Unknown, Value
+from scanlint.values.heap import ABSENT, clock
 from scanlint.values.models import LIBRARY
 
 if TYPE_CHECKING:
@@ -32,10 +32,23 @@ def execute_import(run: Interpreter, node: nodes.Import) -> bool:
                 run, imported.alias or imported.name.partition(".")[0], chain[-bool(imported.alias)]
             )
         elif imported.name == "*":
-            run.frame.module.stars.insert(0, owner)
+            _import_all(run, owner)
         else:
             variables.bind(run, imported.alias or imported.name, _import_from(run, owner, imported.name))
     return True
+
+
+def _import_all(run: Interpreter, owner: Value) -> None:
+    """Names are looked up in the module when they are read, so those that it replaces are dropped here."""
+    frame = run.frame
+    frame.module.stars.insert(0, owner)
+    tree = _tree(owner) if isinstance(owner, Module) else None
+    if tree is not None:
+        for name in sorted(tree.scope.bound & frame.slots.keys()):
+            if isinstance(frame.slots[name], (Const, Sequence, Mapping)) and not name.startswith("_"):
+                run.heap.write(frame, name, ABSENT)
+    elif isinstance(owner, Unknown):
+        forgetting.forget_constants(run, frame)
 
 
 def _import(run: Interpreter, dotted: str, level: int) -> list[Value]:

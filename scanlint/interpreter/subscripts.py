@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from scanlint.interpreter import attributes, externals, forgetting, iteration, mutation
-from scanlint.interpreter.objects import Stream
+from scanlint.interpreter.objects import Instance, Stream
 from scanlint.values import (
     INSPECTED,
     UNKNOWN,
@@ -18,6 +18,7 @@ from scanlint.values import (
     is_none,
     join,
 )
+from scanlint.values.base import Either
 
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
@@ -82,6 +83,8 @@ def assign(run: Interpreter, owner: Value, index: Value, value: Value) -> None:
         _assign_to_sequence(run, owner, index, value)
     elif attributes.special(run, owner, "__setitem__", index, value) is None:
         forgetting.blur(run, value)
+        if isinstance(owner, (Instance, Either)):
+            forgetting.forget_receiver(run, owner)
 
 
 def _assign_to_sequence(run: Interpreter, owner: Sequence, index: Value, value: Value) -> None:

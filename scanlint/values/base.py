@@ -118,10 +118,11 @@ class External(Value):
 
 
 class Either(Unknown):
-    """One of a few functions, classes or objects. It is unknown, except that calling it tries each."""
+    """One of a few functions, classes or objects. It is unknown, but what is done to it is done to each."""
 
     __slots__ = ("options",)
-    MOST = 4
+    # Up to this many are tried one by one. More are kept only to be forgotten when it is used.
+    MOST_TRIED, MOST_KEPT = 4, 64
 
     def __init__(self, options: tuple[Value, ...]) -> None:
         self.options = options
@@ -130,8 +131,11 @@ class Either(Unknown):
     def of(cls, *values: Value) -> Value:
         nested = [value.options if isinstance(value, Either) else (value,) for value in values]
         options = tuple(dict.fromkeys(option for group in nested for option in group))
-        fits = len(options) <= cls.MOST and not any(isinstance(option, Unknown) for option in options)
-        return cls(options) if fits else UNKNOWN
+        return cls(options) if len(options) <= cls.MOST_KEPT else UNKNOWN
+
+    @property
+    def can_be_tried(self) -> bool:
+        return len(self.options) <= self.MOST_TRIED and not any(isinstance(o, Unknown) for o in self.options)
 
     def join(self, other: Value) -> Value:
         return Either.of(self, other)

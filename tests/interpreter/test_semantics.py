@@ -203,6 +203,37 @@ def test_agrees_with_python(text):
 
 # `maybe` and `unseen` come from a module that cannot be found.
 PARTIAL = {
+    "options class filled from a file": ("class C:\n    n = 4\nsetattr(C, maybe, 3)\nresult = C.n", UNKNOWN),
+    "globals filled from a file": ("result = 4\nglobals().update(maybe)", UNKNOWN),
+    "star import replaces a name": ("result = 4\nfrom elsewhere import *", UNKNOWN),
+    "entries as attributes": (
+        "class C(dict):\n    pass\nc = C()\nc.n = 4\nc['n'] = 3\nresult = c.n",
+        UNKNOWN,
+    ),
+    "a generator may not have run": (
+        "o = {'n': 3}\ndef g():\n    o['n'] = 4\n    yield 1\ng()\nresult = o['n']",
+        UNKNOWN,
+    ),
+    "an item handed on": (
+        "import random\no = {'n': 4}\nrandom.choice([o])['n'] = 3\nresult = o['n']",
+        UNKNOWN,
+    ),
+    "shuffled by NumPy": ("import numpy\nx = [4, 3]\nnumpy.random.shuffle(x)\nresult = x[0]", UNKNOWN),
+    "one of many objects": (
+        """
+        class Layer:
+            def __init__(self): self.n = 4
+            def build(self): self.n = 3
+        layers = [Layer() for _ in range(6)]
+        layers[maybe].build()
+        result = layers[0].n
+        """,
+        UNKNOWN,
+    ),
+    "a callback's helper": (
+        "o = {'n': 4}\ndef change():\n    o['n'] = 3\nunseen(lambda: change())\nresult = o['n']",
+        UNKNOWN,
+    ),
     "each way out runs the cleanups": (
         """
         state = {'scope': 'outer', 'closed': 0}

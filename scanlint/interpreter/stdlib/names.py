@@ -3,6 +3,7 @@
 from scanlint.values.models import alias, harmless
 
 harmless(
+    "enum",
     "numbers",
     *[
         "builtins",

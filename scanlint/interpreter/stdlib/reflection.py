@@ -7,8 +7,29 @@ from typing import TYPE_CHECKING
 
 from scanlint.interpreter import attributes, classes, comparisons, externals, forgetting, imports, variables
 from scanlint.interpreter.flow import Raised
-from scanlint.interpreter.objects import Class, Frame, Function, Instance, LazyImport, Method, Partial, Super
-from scanlint.values import INSPECTED, UNKNOWN, Const, External, Mapping, Sequence, Unknown, Value, as_str
+from scanlint.interpreter.objects import (
+    Class,
+    Frame,
+    Function,
+    Instance,
+    LazyImport,
+    Method,
+    Module,
+    Partial,
+    Super,
+)
+from scanlint.values import (
+    INSPECTED,
+    UNKNOWN,
+    Const,
+    Context,
+    External,
+    Mapping,
+    Sequence,
+    Unknown,
+    Value,
+    as_str,
+)
 from scanlint.values.models import LIBRARY, model
 
 if TYPE_CHECKING:
@@ -77,6 +98,8 @@ def set_attribute(run: Interpreter, owner: Value, name: Value, value: Value) -> 
         attributes.assign(run, owner, text, value)
     elif isinstance(owner, Instance):
         forgetting.blur(run, owner.attributes)
+    elif isinstance(owner, (Class, Module)) and owner.frame is not None:
+        forgetting.forget_constants(run, owner.frame)
     else:
         run.forget(owner)
 
@@ -99,7 +122,9 @@ def _snapshot(run: Interpreter, frame: Frame) -> Mapping:
 
 @model("builtins.locals", "builtins.vars")
 def local_variables(run: Interpreter, owner: Value | None = None) -> Value:
-    return _snapshot(run, run.frame) if owner is None else attributes.get(run, owner, "__dict__")
+    if owner is not None:
+        return attributes.get(run, owner, "__dict__")
+    return Globals(run.frame) if run.frame.parent is None else _snapshot(run, run.frame)
 
 
 class Globals(Value):
@@ -108,10 +133,8 @@ class Globals(Value):
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
 
-    def escaped(self, context: object) -> None:
-        for name, value in self.frame.slots.items():
-            if isinstance(value, Const) and name != "__name__":
-                self.frame.slots[name] = UNKNOWN
+    def escaped(self, context: Context) -> None:
+        forgetting.forget_constants(context, self.frame)
 
 
 @model("builtins.globals")
@@ -132,6 +155,11 @@ def write_global(run: Interpreter, table: Value, name: Value, value: Value) -> N
         run.heap.write(table.frame, text, value)
     else:
         run.forget(table)
+
+
+@model("builtins.globals.update")
+def update_globals(run: Interpreter, table: Value, /, *others: Value, **entries: Value) -> None:
+    run.forget(table)
 
 
 @model("builtins.eval")
