@@ -21,8 +21,8 @@ def reduced_shape(context: Context, x: Variable, axis: Value, keepdims: Value) -
     axes, keep = read_axes(axis), as_bool(keepdims)
     if keep is None or (axes is None and not is_none(axis)):
         return blurred(x.shape) if keep else None
-    # The releases and the ops disagree about naming an axis of a scalar.
-    if x.shape == ():
+    # The releases and the ops disagree about an empty list of axes, and about naming an axis of a scalar.
+    if x.shape == () or axes == ():
         return () if axes is None else None
     return reduced(x.shape, axes, new_axis(context.site) if keep else None)
 

@@ -123,6 +123,9 @@ def constant(
 
 @op("theano.tensor.as_tensor_variable")
 def as_tensor_variable(context: Context, x: Variable, name: Value = NONE, ndim: Value = NONE) -> Variable:
+    # A list of variables is stacked, whatever rank is asked for.
+    if x.op == "theano.tensor.stack" and not is_none(ndim) and as_int(ndim) != x.rank:
+        return Variable(x.dtype, None)
     return _padded(context, x, ndim)
 
 
