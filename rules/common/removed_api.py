@@ -31,6 +31,7 @@ RELEASES = {THEANO_1_0: "Theano 1.0", TF_1_15: "TensorFlow 1.15"}
 
 @rule(
     "removed-api",
+    everywhere=True,
     symptoms=(
         "module 'tensorflow' has no attribute",
         "with named arguments (labels=..., logits=..., ...)",
