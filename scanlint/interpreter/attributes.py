@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scanlint.interpreter import calls, classes, externals, flow, forgetting, imports, mutation
+from scanlint.interpreter import calls, classes, externals, flow, forgetting, imports, kinds, mutation
 from scanlint.interpreter.objects import (
     INERT,
     Arguments,
@@ -65,7 +65,7 @@ def find(run: Interpreter, owner: Value, name: str) -> Value | None:
         member = _of_record(run, owner, name)
         if member is not None:
             return member
-    plain = classes.plain_type(owner)
+    plain = kinds.plain_type(owner)
     return None if plain is None else externals.object_member(run, owner, (f"builtins.{plain}",), name)
 
 
@@ -89,7 +89,7 @@ def _of_instance(run: Interpreter, owner: Instance, name: str) -> Value | None:
         return None
     if name == "__class__":
         return kind
-    if owner.attributes.get(name) is not None and classes.lookup_kind(kind, name) == "data":
+    if owner.attributes.get(name) is not None and not classes.has_method(kind, name):
         return externals.object_member(run, owner, classes.library_bases(kind.mro), name)
     member = _inherited(run, kind.mro, owner, name)
     if member is None and not name.startswith("__") and classes.is_closed(kind):
@@ -177,7 +177,7 @@ def has(run: Interpreter, owner: Value, name: str) -> bool | Unknown:
         dynamic = not classes.is_closed(owner.kind) or classes.defines(owner, "__getattr__")
         # Without its callers, an object may have been given more since it was made.
         return UNKNOWN if defined is None or (not defined and (dynamic or not run.whole_program)) else defined
-    plain = classes.plain_type(owner)
+    plain = kinds.plain_type(owner)
     if isinstance(owner, Sequence) and owner.record is not None:
         return name in owner.record.fields or name == "_fields" or INSPECTED
     if plain is not None:

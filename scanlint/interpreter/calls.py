@@ -13,6 +13,7 @@ from scanlint.interpreter import (
     forgetting,
     functions,
     iteration,
+    kinds,
 )
 from scanlint.interpreter.expectations import EXPECTED, expects_error
 from scanlint.interpreter.objects import (
@@ -26,6 +27,7 @@ from scanlint.interpreter.objects import (
     Method,
     Partial,
 )
+from scanlint.interpreter.stdlib.names import DATA_METHODS, STORING_METHODS
 from scanlint.source import nodes
 from scanlint.values import UNKNOWN, Const, External, Mapping, RecordType, Sequence, Unknown, Value, as_str
 from scanlint.values.base import Either
@@ -33,55 +35,6 @@ from scanlint.values.models import LIBRARY
 
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
-
-# Methods of strings, containers, files and arrays. On an unknown object they run no code that matters.
-STORING_METHODS = frozenset({"append", "extend", "insert", "setdefault"})
-DATA_METHODS = STORING_METHODS | frozenset(
-    [
-        "strip",
-        "lstrip",
-        "rstrip",
-        "split",
-        "splitlines",
-        "format",
-        "join",
-        "lower",
-        "upper",
-        "replace",
-        "startswith",
-        "endswith",
-        "encode",
-        "decode",
-        "items",
-        "keys",
-        "values",
-        "iteritems",
-        "copy",
-        "index",
-        "count",
-        "sort",
-        "pop",
-        "readline",
-        "readlines",
-        "flush",
-        "reshape",
-        "astype",
-        "mean",
-        "sum",
-        "std",
-        "min",
-        "max",
-        "argmax",
-        "argmin",
-        "tolist",
-        "flatten",
-        "ravel",
-        "transpose",
-        "squeeze",
-        "toarray",
-        "todense",
-    ]
-)
 
 
 def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
@@ -108,7 +61,7 @@ def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
         ):
             return function
         forgetting.forget_receiver(run, owner)
-        if name in DATA_METHODS and (isinstance(owner, Unknown) or classes.plain_type(owner)):
+        if name in DATA_METHODS and (isinstance(owner, Unknown) or kinds.plain_type(owner)):
             operands = [*arguments.positional, *arguments.keywords.values()]
             if name in STORING_METHODS:
                 forgetting.forget(run, operands)

@@ -18,7 +18,6 @@ from scanlint.interpreter.objects import (
 )
 from scanlint.values import INSPECTED, UNKNOWN, Const, External, Mapping, RecordType, Sequence, Unknown, Value
 from scanlint.values.base import SYMBOLIC
-from scanlint.values.containers import PERHAPS, key_of
 from scanlint.values.models import LIBRARY
 
 if TYPE_CHECKING:
@@ -150,8 +149,7 @@ def any_of(answers: list[Truth]) -> Truth:
 
 def contains(run: Interpreter, container: Value, item: Value) -> Truth:
     if isinstance(container, Mapping):
-        pair = container.slots.get(key_of(item))
-        if pair is not None and pair[1] is not PERHAPS:
+        if container.surely_has(item):
             return True
         if container.get(item) is not None:
             return externals.unknown_from(item)

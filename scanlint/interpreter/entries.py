@@ -7,14 +7,13 @@ from contextlib import contextmanager
 from functools import partial
 
 from scanlint.events.base import Event
-from scanlint.interpreter import calls, classes, forgetting, functions, imports, statements
+from scanlint.interpreter import calls, changes, classes, forgetting, functions, imports, statements
 from scanlint.interpreter.flow import Exits, OutOfBudget, Raised
 from scanlint.interpreter.machine import Interpreter
 from scanlint.interpreter.objects import Arguments, Class, Frame, Function, Instance, LazyImport, Module
 from scanlint.source import nodes
 from scanlint.source.site import Site
-from scanlint.values import UNKNOWN, Const, External, RecordType, Value, is_none
-from scanlint.values.containers import PERHAPS
+from scanlint.values import UNKNOWN, External, RecordType, Value, as_str, is_none
 
 # Budgets, in statements run.
 SCRIPT_STEPS = 150_000
@@ -33,10 +32,13 @@ def interpret(run: Interpreter) -> dict[str, Value]:
     for statement in tree.body:
         # Once the script has ended, what it would have defined is still worth a look.
         if not ended or isinstance(statement, DEFINITIONS):
-            run.steps_left = max(run.steps_left, FUNCTION_STEPS) if ended else run.steps_left
+            if ended:
+                run.steps_left = FUNCTION_STEPS
             ended |= not _attempt(run, partial(statements.execute, run, (statement,)))
     variables = dict(frame.slots)
-    _enter_unreached(run, 0, classes.changes_in(tree.body))
+    changed = changes.by_functions(tree)
+    _forget_variables(run, frame, changed)
+    _enter_unreached(run, 0, changed)
     return variables
 
 
@@ -73,100 +75,90 @@ def _undone(run: Interpreter) -> Iterator[None]:
     run.heap.undo(mark)
 
 
-def _enter_unreached(run: Interpreter, start: int, changes: frozenset[str]) -> None:
+def _enter_unreached(run: Interpreter, start: int, changed: frozenset[str]) -> None:
     """Enter each function defined since `start` that has not run. Likely callers go before their helpers."""
-    defined = run.defined[start:]
-    del run.defined[start:]
-    mentioned = run.source.tree.scope.read
-    groups: dict[Value, list[Function]] = {}
-    for function in defined:
+    groups: dict[Class | Function, list[Function]] = {}
+    for function in run.defined[start:]:
         groups.setdefault(function.owner or function, []).append(function)
-    for owner, group in sorted(groups.items(), key=lambda item: _name_of(item[0]) in mentioned):
-        waiting = [function for function in group if function.node not in run.judged]
+    del run.defined[start:]
+    subclasses: dict[Value, list[Class]] = {}
+    for kind in groups:
+        if isinstance(kind, Class):
+            for base in kind.mro:
+                subclasses.setdefault(base, []).append(kind)
+    mentioned = run.source.tree.scope.read
+    for owner in sorted(groups, key=lambda owner: owner.node.name in mentioned):
+        waiting = [function for function in groups[owner] if function.node not in run.judged]
         if not waiting:
             continue
         with _undone(run):
-            _forget_variables(run, group[0].closure, changes)
-            receiver = (
-                _make_receiver(run, owner, waiting[0], changes) if isinstance(owner, Class) else UNKNOWN
-            )
+            frame = waiting[0].closure
+            while frame.parent is not None:
+                _forget_variables(run, frame, frame.scope.changes)
+                frame = frame.parent
+            receiver: Value = UNKNOWN
+            if isinstance(owner, Class):
+                later = [changes.after_construction(run, kind) for kind in subclasses[owner]]
+                receiver = _make_receiver(run, owner, waiting[0], [changed, *later])
             for function in sorted(waiting, key=lambda function: function.node.name.startswith("_")):
-                if function.node not in run.judged:
-                    run.judged.add(function.node)
-                    with _undone(run):
-                        arguments = Arguments(_receivers(function, receiver), {}, True, True)
-                        _enter(run, function, partial(functions.call, run, function, arguments), changes)
-            _enter_unreached(run, start, changes)
+                _enter_function(run, function, receiver, changed)
+            _enter_unreached(run, start, changed)
 
 
-def _name_of(owner: Value) -> str:
-    return owner.node.name if isinstance(owner, (Class, Function)) else ""
-
-
-def _receivers(function: Function, receiver: Value) -> list[Value]:
-    names = {decorator.id for decorator in function.node.decorators if isinstance(decorator, nodes.Name)}
-    takes_self = function.owner is not None and not names & {"staticmethod", "classmethod"}
-    return [receiver] if takes_self and function.node.parameters and function.node.name != "__new__" else []
-
-
-def _enter(
-    run: Interpreter, function: Function, work: Callable[[], object], changes: frozenset[str] | None
-) -> bool:
-    """Run something as an entry point and, unless `changes` is None, then the functions that it defined."""
+def _enter_function(run: Interpreter, function: Function, receiver: Value, changed: frozenset[str]) -> None:
+    node = function.node
+    if node in run.judged:
+        return
+    run.judged.add(node)
+    decorators = {decorator.id for decorator in node.decorators if isinstance(decorator, nodes.Name)}
+    is_static = node.name == "__new__" or decorators & {"staticmethod", "classmethod"}
+    given = [receiver] if function.owner and node.parameters and not is_static else []
     start = len(run.defined)
+    with _undone(run):
+        _enter(run, function, partial(functions.call, run, function, Arguments(given, {}, True, True)))
+        _enter_unreached(run, start, changed)
+
+
+def _enter(run: Interpreter, function: Function, work: Callable[[], object]) -> bool:
     run.entry, run.frame, run.node = function.site, function.closure, function.node
     run.steps_left = FUNCTION_STEPS
     run.doubtful, run.caught = function.doubtful, function.caught
-    finished = _attempt(run, work)
-    if changes is not None:
-        _enter_unreached(run, start, changes)
-    return finished
+    return _attempt(run, work)
 
 
-def _forget_variables(run: Interpreter, closure: Frame, changes: frozenset[str]) -> None:
+def _forget_variables(run: Interpreter, frame: Frame, changed: frozenset[str]) -> None:
     """When a function is called is unknown, so it cannot count on variables that change."""
-    frame: Frame | None = closure
-    while frame is not None:
-        for name in (
-            frame.scope.rebound | changes | frame.scope.changes
-            if frame.parent
-            else frame.scope.rebound | changes
-        ):
-            if (
-                not isinstance(frame.slots.get(name, UNKNOWN), (External, Module, LazyImport))
-                and name in frame.slots
-            ):
-                run.heap.write(frame, name, UNKNOWN)
-        frame = frame.parent
+    for name in (frame.scope.rebound | changed) & frame.slots.keys():
+        if not isinstance(frame.slots[name], (External, Module, LazyImport)):
+            run.heap.write(frame, name, UNKNOWN)
 
 
-def _make_receiver(run: Interpreter, kind: Class, method: Function, changes: frozenset[str]) -> Value:
+def _make_receiver(run: Interpreter, kind: Class, method: Function, changed: list[frozenset[str]]) -> Value:
     """`self` as `__init__` leaves it, less what later code changes or a subclass is meant to fill in."""
     if any(isinstance(base, RecordType) for base in kind.mro):
         return UNKNOWN
     instance = Instance(kind)
-    for base in kind.mro:
-        for name, value in base.frame.slots.items() if isinstance(base, Class) else ():
-            if is_none(value):
-                instance.attributes.slots["const", name] = (Const(name), PERHAPS)
+    members = [pair for base in kind.mro if isinstance(base, Class) for pair in base.frame.slots.items()]
+    forgetting.forget_attributes(
+        run, instance, frozenset(f".{name}" for name, value in members if is_none(value))
+    )
     initialiser = classes.lookup(kind.mro, "__init__")
-    entry = initialiser if isinstance(initialiser, Function) and initialiser.owner is kind else method
-    seen = entry is initialiser and entry.node in run.judged
+    own = initialiser if isinstance(initialiser, Function) and initialiser.owner is kind else None
 
     def initialise() -> None:
-        # What it does with real arguments has been judged already.
-        run.doubtful |= seen
+        if own is not None:
+            # What it does with real arguments may have been judged already.
+            run.doubtful |= own.node in run.judged
+            run.judged.add(own.node)
         calls.initialise(run, instance, Arguments([], {}, True, True))
 
-    finished = _enter(run, entry, initialise, None)
-    if entry is initialiser:
-        run.judged.add(entry.node)
-    if not finished:
+    if not _enter(run, own or method, initialise):
         forgetting.blur(run, instance.attributes)
-    unset = {
-        f".{key.value}"
-        for key, value in instance.attributes.pairs
-        if is_none(value) and isinstance(key, Const)
-    }
-    forgetting.forget_attributes(run, instance, classes.later_changes(run, kind) | changes | unset)
+    members += [(as_str(key), value) for key, value in instance.attributes.pairs]
+    stale = (
+        f".{name}"
+        for name, value in members
+        if is_none(value) or any(f".{name}" in names for names in changed)
+    )
+    forgetting.forget_attributes(run, instance, frozenset(stale))
     return instance

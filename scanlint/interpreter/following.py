@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scanlint.interpreter import classes, externals, forgetting
+from scanlint.interpreter import changes, externals, forgetting
 from scanlint.interpreter.objects import Arguments, Function, Instance
 from scanlint.source import nodes
 from scanlint.values import Unknown, Value, is_none
@@ -75,6 +75,6 @@ def pass_over(run: Interpreter, function: Function, arguments: Arguments) -> Val
     operands = [*arguments.positional, *arguments.keywords.values()]
     receiver = arguments.positional[0] if arguments.positional and function.owner else None
     if isinstance(receiver, Instance) and receiver.kind is not None:
-        changes = classes.later_changes(run, receiver.kind) | classes.initial_changes(function)
-        operands[:1] = forgetting.forget_attributes(run, receiver, changes)
+        changed = changes.after_construction(run, receiver.kind) | changes.by_construction(function)
+        operands[:1] = forgetting.forget_attributes(run, receiver, changed)
     return externals.unmodelled(run, "", operands)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from scanlint.interpreter import classes, variables
+from scanlint.interpreter import changes, classes, variables
 from scanlint.interpreter.objects import Class, Frame, Function, Instance, Method, Partial, Super
 from scanlint.values import UNKNOWN, Const, Context, Mapping, Sequence, Unknown, Value
 from scanlint.values.base import Either
@@ -104,15 +104,15 @@ def _forget_closure(run: Interpreter, function: Function) -> list[Value]:
 
 
 def _forget_changing(run: Interpreter, instance: Instance) -> list[Value]:
-    changes = classes.later_changes(run, instance.kind) if instance.kind else frozenset()
-    return forget_attributes(run, instance, changes)
+    changed = changes.after_construction(run, instance.kind) if instance.kind else frozenset()
+    return forget_attributes(run, instance, changed)
 
 
-def forget_attributes(run: Interpreter, instance: Instance, changes: frozenset[str]) -> list[Value]:
+def forget_attributes(run: Interpreter, instance: Instance, changed: frozenset[str]) -> list[Value]:
     attributes = instance.attributes
     reached: list[Value] = []
-    for change in sorted(changes):
-        if change[0] == "." and classes.lookup_kind(instance.kind, change[1:]) != "callable":
+    for change in sorted(changed):
+        if change[0] == "." and not classes.has_method(instance.kind, change[1:]):
             key = ("const", change[1:])
             pair = attributes.slots.get(key)
             if pair is None or pair[1] is not PERHAPS:

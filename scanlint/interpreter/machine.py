@@ -14,10 +14,12 @@ from scanlint.interpreter import (
     flow,
     forgetting,
     functions,
-    guards,
+    handlers,
     imports,
     iteration,
+    kinds,
     loops,
+    managers,
     spelling,
     statements,
     targets,
@@ -53,8 +55,8 @@ statements.EXECUTORS |= {
     nodes.Import: imports.execute_import,
     nodes.For: loops.execute_for,
     nodes.While: loops.execute_while,
-    nodes.Try: guards.execute_try,
-    nodes.With: guards.execute_with,
+    nodes.Try: handlers.execute_try,
+    nodes.With: managers.execute_with,
 }
 import_all("scanlint.interpreter.stdlib")
 
@@ -170,7 +172,7 @@ class Interpreter:
         return classes.defines(owner, name)
 
     def is_instance(self, value: Value, type_name: str) -> bool | None:
-        return classes.is_library_instance(self, value, type_name)
+        return kinds.is_library_instance(value, type_name)
 
     def iterate(self, iterable: Value) -> tuple[Value, ...] | None:
         items = iteration.items_of(self, iterable)

@@ -168,6 +168,10 @@ class Mapping(Store):
             return UNKNOWN if pair[1] is PERHAPS else pair[1]
         return UNKNOWN if OPEN in self.slots or (hashed is None and self.slots) else None
 
+    def surely_has(self, key: Value | str) -> bool:
+        pair = self.slots.get(("const", key) if isinstance(key, str) else key_of(key))
+        return pair is not None and pair[1] is not PERHAPS
+
     def join(self, other: Value, depth: int = 0) -> Value:
         if type(other) is not Mapping:
             return UNKNOWN

@@ -14,6 +14,16 @@ wide, narrow = tf.ones([2, 3]), tf.ones([2, 4])
 """
 
 FOUND = {
+    "though an unrelated class changes its own attribute of that name": """
+        class Other(object):
+            def build(self):
+                self.w = narrow
+        class Model(object):
+            def __init__(self):
+                self.w = wide
+            def step(self):
+                return self.w + narrow
+    """,
     "under one unknown condition": "if maybe:\n    wide + narrow",
     "in a function that nothing calls": "def build(x):\n    return x + (tf.ones([2]) + tf.ones([3]))",
     "in a method, through __init__": """
@@ -45,6 +55,16 @@ FOUND = {
 }
 
 SILENT = {
+    "a subclass may change the attribute": """
+        class Base(object):
+            def __init__(self):
+                self.w = wide
+            def step(self):
+                return self.w + narrow
+        class Child(Base):
+            def widen(self):
+                self.w = narrow
+    """,
     "a project's own kind of tensor": "class A(tf.Tensor):\n    pass\na = A()\na.dtype, not a, len(a), a + wide",
     "two conditions would have to agree": """
         x = wide if maybe else narrow

@@ -5,7 +5,16 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from scanlint.interpreter import attributes, classes, comparisons, externals, forgetting, imports, variables
+from scanlint.interpreter import (
+    attributes,
+    classes,
+    comparisons,
+    externals,
+    forgetting,
+    imports,
+    kinds,
+    variables,
+)
 from scanlint.interpreter.flow import Raised
 from scanlint.interpreter.objects import (
     Class,
@@ -39,8 +48,8 @@ DOTTED_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*")
 
 
 @model("builtins.isinstance")
-def is_instance(run: Interpreter, value: Value, kind: Value) -> Value | bool:
-    answer = classes.is_instance(run, value, kind)
+def is_instance(value: Value, kind: Value) -> Value | bool:
+    answer = kinds.is_instance(value, kind)
     if answer is not None:
         return answer
     # A test that could not be decided on a known value may be what keeps that value out.
@@ -51,7 +60,7 @@ def is_instance(run: Interpreter, value: Value, kind: Value) -> Value | bool:
 def type_of(value: Value) -> Value:
     if isinstance(value, Sequence) and value.record is not None:
         return value.record.methods or value.record
-    plain = classes.plain_type(value)
+    plain = kinds.plain_type(value)
     if plain is not None and plain != "dict":
         return External(f"builtins.{plain}")
     if isinstance(value, Instance) and value.kind is not None:
@@ -69,7 +78,7 @@ def is_callable(value: Value) -> Value | bool:
         return classes.defines(value, "__call__") or UNKNOWN
     if externals.find(value.type_names, "__call__") is not None:
         return True
-    return False if classes.plain_type(value) or value.priority else externals.unknown_from(value)
+    return False if kinds.plain_type(value) or value.priority else externals.unknown_from(value)
 
 
 @model("builtins.hasattr")

@@ -1,0 +1,50 @@
+"""What functions and methods may change, from their syntax. Names are written as in `Scope.changes`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from scanlint.interpreter.objects import Class, Function
+from scanlint.source import nodes
+
+if TYPE_CHECKING:
+    from scanlint.interpreter.machine import Interpreter
+
+
+def after_construction(run: Interpreter, kind: Class) -> frozenset[str]:
+    """What the methods of a class and its bases change, apart from `__init__`."""
+    if kind not in run.class_changes:
+        methods = [
+            node for base in kind.mro if isinstance(base, Class) for node in _functions(base.node.body)
+        ]
+        run.class_changes[kind] = _union(node for node in methods if node.name != "__init__")
+    return run.class_changes[kind]
+
+
+def by_construction(function: Function) -> frozenset[str]:
+    """What an `__init__` sets, with those of its class's bases, which it may call."""
+    if function.node.name != "__init__" or function.owner is None:
+        return frozenset()
+    members = [base.frame.slots.get("__init__") for base in function.owner.mro if isinstance(base, Class)]
+    return _union(member.node for member in (function, *members) if isinstance(member, Function))
+
+
+def by_functions(tree: nodes.Module) -> frozenset[str]:
+    """The attributes that the module's plain functions change, and the globals that any function does."""
+    variables = (node.scope.changes - node.scope.bound for node in _functions(tree.body, in_classes=True))
+    return _union(_functions(tree.body)) | {name for names in variables for name in names if name[0] != "."}
+
+
+def _union(functions: Iterable[nodes.Function]) -> frozenset[str]:
+    return frozenset().union(*(node.scope.changes - node.scope.bound for node in functions))
+
+
+def _functions(block: Iterable[nodes.Node], in_classes: bool = False) -> Iterable[nodes.Function]:
+    for node in block:
+        if isinstance(node, nodes.Function):
+            yield node
+        elif isinstance(node, (nodes.If, nodes.Try, nodes.With, nodes.Handler)) or (
+            in_classes and isinstance(node, nodes.Class)
+        ):
+            yield from _functions(nodes.children(node), in_classes)

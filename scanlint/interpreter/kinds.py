@@ -1,0 +1,84 @@
+"""What class a value is of: `isinstance`."""
+
+from __future__ import annotations
+
+from scanlint.interpreter import externals
+from scanlint.interpreter.objects import Class, Function, Instance, Module, Partial, Stream
+from scanlint.values import Const, External, Mapping, RecordType, Sequence, SliceValue, Unknown, Value
+from scanlint.values.base import CONCRETE
+
+# The library classes that each kind of plain value is an instance of.
+PLAIN_TYPES = {
+    "bool": ("builtins.bool", "builtins.int", "numbers.Integral", "numbers.Real", "numbers.Number"),
+    "int": ("builtins.int", "numbers.Integral", "numbers.Real", "numbers.Number"),
+    "float": ("builtins.float", "numbers.Real", "numbers.Number"),
+    "str": ("builtins.str", "collections.Sequence", "collections.Iterable"),
+    "list": ("builtins.list", "collections.Sequence", "collections.Iterable"),
+    "tuple": ("builtins.tuple", "collections.Sequence", "collections.Iterable"),
+    "set": ("builtins.set", "collections.Iterable"),
+    "dict": ("builtins.dict", "collections.Mapping", "collections.Iterable"),
+    "slice": ("builtins.slice",),
+}
+BUILTIN_TYPES = frozenset(names[0] for names in PLAIN_TYPES.values())
+DECIDED_TYPES = frozenset(name for names in PLAIN_TYPES.values() for name in names)
+
+
+def plain_type(value: Value) -> str | None:
+    if isinstance(value, Const):
+        return type(value.value).__name__
+    if isinstance(value, Sequence):
+        return value.kind
+    return "dict" if isinstance(value, Mapping) else "slice" if isinstance(value, SliceValue) else None
+
+
+def is_instance(value: Value, kind: Value) -> bool | None:
+    if isinstance(kind, Sequence) and kind.items is not None:
+        answers = {is_instance(value, item) for item in kind.items}
+        return True if True in answers else None if None in answers else False
+    if isinstance(value, (Unknown, External, Stream)):
+        return None
+    if isinstance(kind, External):
+        return is_library_instance(value, kind.name)
+    if not isinstance(kind, (Class, RecordType)):
+        return None
+    own = value.kind if isinstance(value, Instance) else None
+    if isinstance(value, Sequence) and value.record is not None:
+        if value.record is kind:
+            return True
+        own = value.record.methods if isinstance(value.record.methods, Class) else None
+    if own is None:
+        return False
+    return True if kind in own.mro else None if any(isinstance(base, Unknown) for base in own.mro) else False
+
+
+def is_library_instance(value: Value, name: str) -> bool | None:
+    if name == "builtins.object":
+        return True
+    if isinstance(value, Instance):
+        return _derives_from(value.kind, name)
+    plain = plain_type(value)
+    if plain is not None or isinstance(value, (Function, Partial, Class, Module)):
+        decided = name in DECIDED_TYPES or name in Value.modelled_classes
+        return name in PLAIN_TYPES.get(plain or "", ()) if decided else None
+    if not value.type_names:
+        return None
+    if name in value.type_names:
+        return True
+    # An array library's scalars may derive from Python's numbers.
+    if name in BUILTIN_TYPES and not (
+        name in ("builtins.float", "builtins.int") and value.priority == CONCRETE
+    ):
+        return False
+    return False if value.exact_type and name in Value.modelled_classes else None
+
+
+def _derives_from(kind: Class | None, name: str) -> bool | None:
+    foreign = [base for base in kind.mro if not isinstance(base, Class)] if kind else []
+    names = [base.name for base in foreign if isinstance(base, External)]
+    if name in names:
+        return True
+    # The abstract collections go by a class's methods, and a framework's classes derive from no builtin.
+    unrelated = (
+        name in BUILTIN_TYPES and len(names) == len(foreign) and all(map(externals.is_framework, names))
+    )
+    return False if unrelated or not (foreign or name.startswith("collections.")) else None
