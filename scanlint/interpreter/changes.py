@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
 from scanlint.interpreter.objects import Class, Function
@@ -15,11 +15,13 @@ if TYPE_CHECKING:
 def after_construction(run: Interpreter, kind: Class) -> frozenset[str]:
     """What the methods of a class and its bases change, apart from `__init__`."""
     if kind not in run.class_changes:
-        methods = [
-            node for base in kind.mro if isinstance(base, Class) for node in _functions(base.node.body)
-        ]
-        run.class_changes[kind] = _union(node for node in methods if node.name != "__init__")
+        run.class_changes[kind] = by_methods(kind)
     return run.class_changes[kind]
+
+
+def by_methods(kind: Class, but: Container[nodes.Node] = ()) -> frozenset[str]:
+    methods = [node for base in kind.mro if isinstance(base, Class) for node in _functions(base.node.body)]
+    return _union(node for node in methods if node.name != "__init__" and node not in but)
 
 
 def by_construction(function: Function) -> frozenset[str]:

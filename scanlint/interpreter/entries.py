@@ -98,8 +98,7 @@ def _enter_unreached(run: Interpreter, start: int, changed: frozenset[str]) -> N
                 frame = frame.parent
             receiver: Value = UNKNOWN
             if isinstance(owner, Class):
-                later = [changes.after_construction(run, kind) for kind in subclasses[owner]]
-                receiver = _make_receiver(run, owner, waiting[0], [changed, *later])
+                receiver = _make_receiver(run, subclasses[owner], owner, waiting[0], changed)
             for function in sorted(waiting, key=lambda function: function.node.name.startswith("_")):
                 _enter_function(run, function, receiver, changed)
             _enter_unreached(run, start, changed)
@@ -133,7 +132,9 @@ def _forget_variables(run: Interpreter, frame: Frame, changed: frozenset[str]) -
             run.heap.write(frame, name, UNKNOWN)
 
 
-def _make_receiver(run: Interpreter, kind: Class, method: Function, changed: list[frozenset[str]]) -> Value:
+def _make_receiver(
+    run: Interpreter, family: list[Class], kind: Class, method: Function, changed: frozenset[str]
+) -> Value:
     """`self` as `__init__` leaves it, less what later code changes or a subclass is meant to fill in."""
     if any(isinstance(base, RecordType) for base in kind.mro):
         return UNKNOWN
@@ -152,13 +153,14 @@ def _make_receiver(run: Interpreter, kind: Class, method: Function, changed: lis
             run.judged.add(own.node)
         calls.initialise(run, instance, Arguments([], {}, True, True))
 
+    run.entered.clear()
     if not _enter(run, own or method, initialise):
         forgetting.blur(run, instance.attributes)
+    # A method that has run already is not one that callers must run first.
+    later = [changed, *(changes.by_methods(relative, but=run.entered) for relative in family)]
     members += [(as_str(key), value) for key, value in instance.attributes.pairs]
     stale = (
-        f".{name}"
-        for name, value in members
-        if is_none(value) or any(f".{name}" in names for names in changed)
+        f".{name}" for name, value in members if is_none(value) or any(f".{name}" in names for names in later)
     )
     forgetting.forget_attributes(run, instance, frozenset(stale))
     return instance

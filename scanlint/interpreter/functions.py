@@ -109,6 +109,7 @@ def call(
     is_entry = caller.node is node
     if not is_entry:
         run.entered_from.setdefault(node, set()).add(caller)
+    run.entered.add(node)
     if not run.doubtful or run.caught:
         run.judged.add(node)
     if closure.source is not run.source and not run.doubtful:

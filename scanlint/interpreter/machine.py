@@ -110,6 +110,8 @@ class Interpreter:
         self.entered_from: dict[nodes.Node, set[Site]] = {}
         # Functions that need no entry of their own: they ran on a path that was not in doubt.
         self.judged: set[nodes.Node] = set()
+        # Functions that have run since this was last cleared.
+        self.entered: set[nodes.Node] = set()
         self.foreign_functions: dict[nodes.Node, Source] = {}
         self.models_used: set[str] = set()
         self.library_calls: dict[nodes.Node, tuple[str, bool]] = {}

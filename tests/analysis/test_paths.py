@@ -14,6 +14,15 @@ wide, narrow = tf.ones([2, 3]), tf.ones([2, 4])
 """
 
 FOUND = {
+    "in a method, through what __init__ calls": """
+        class Model(object):
+            def __init__(self):
+                self.build()
+            def build(self):
+                self.w = wide
+            def step(self):
+                return self.w + narrow
+    """,
     "though an unrelated class changes its own attribute of that name": """
         class Other(object):
             def build(self):
