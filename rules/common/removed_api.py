@@ -16,6 +16,7 @@ from scanlint.api import (
     Program,
     RemovedNameUsed,
     Safety,
+    early,
     name_for,
     nodes,
     replace,
@@ -66,6 +67,8 @@ def removed_api(used: RemovedNameUsed | OldCallMade, program: Program) -> Iterat
         # The older target may not have the replacement.
         finding = finding._replace(fix=finding.fix._replace(safety=Safety.UNSAFE))
     at_once = used.removal.at_once if isinstance(used, RemovedNameUsed) else used.change.at_once
+    if not at_once and early(framework) in program.releases.targets:
+        return
     newer = _newer_use(used, program) if at_once and not targets else None
     if newer is not None:
         note = Note(newer.site, "this came in a later release, so none runs the whole script")

@@ -20,6 +20,7 @@ from scanlint.frameworks.versions import TF_0_12 as TF_0_12
 from scanlint.frameworks.versions import TF_1_15 as TF_1_15
 from scanlint.frameworks.versions import THEANO_0_8 as THEANO_0_8
 from scanlint.frameworks.versions import THEANO_1_0 as THEANO_1_0
+from scanlint.frameworks.versions import early as early
 from scanlint.source import nodes as nodes
 from scanlint.source.site import Site as Site
 from scanlint.tensors import *

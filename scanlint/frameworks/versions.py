@@ -14,6 +14,11 @@ TF_1_15 = frozenset({"tensorflow==1.15"})
 RELEASES = {"theano": THEANO_0_8 | THEANO_1_0, "tensorflow": TF_0_12 | TF_1_15}
 
 
+def early(framework: str) -> str:
+    """Beside a target: the project is pinned to an earlier release of that era, which may have what went late."""
+    return f"early {framework}"
+
+
 def _family(versions: frozenset[str]) -> frozenset[str]:
     return RELEASES[next(iter(versions)).partition("==")[0]]
 
