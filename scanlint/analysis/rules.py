@@ -6,10 +6,9 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import NamedTuple
 
+from scanlint import ENTRY_POINT_GROUP
 from scanlint.api import Rule
 from scanlint.values.models import import_all
-
-ENTRY_POINT_GROUP = "scanlint.rules"
 
 
 class Installed(NamedTuple):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -13,6 +14,7 @@ from scanlint import __version__
 from scanlint.cli.streams import replace_closed_streams, tell
 from scanlint.settings import SettingsError
 from scanlint.settings.keys import FORMATS, TARGETS
+from scanlint.source.errors import reason
 
 if TYPE_CHECKING:
     from scanlint.runner.catalogue import Catalogue
@@ -96,8 +98,11 @@ def main(**options: Any) -> None:
     Each PATH is a script, a notebook, a folder, or - for standard input. The default is the current folder.
     """
     replace_closed_streams()
+    stdout = sys.stdout
     try:
-        code = _dispatch(**options)
+        # What a plugin prints must not end up in the report.
+        with redirect_stdout(sys.stderr):
+            code = _dispatch(stdout, **options)
     except SettingsError as error:
         tell([f"error: {error}"])
         code = WRONG_USAGE
@@ -106,7 +111,7 @@ def main(**options: Any) -> None:
     except OSError as error:
         code = PIPE_CLOSED if isinstance(error, BrokenPipeError) else WRONG_USAGE
         if code != PIPE_CLOSED:
-            tell([f"error: {error}"])
+            tell([f"error: {error.filename or 'the output cannot be written'}: {reason(error)}"])
         # Python would flush the streams again as it exits, and complain.
         for descriptor in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
@@ -114,6 +119,7 @@ def main(**options: Any) -> None:
 
 
 def _dispatch(
+    stdout: TextIO,
     paths: tuple[str, ...],
     config: str | None,
     stdin_filename: str | None,
@@ -128,14 +134,16 @@ def _dispatch(
 
         catalogue = _catalogue(options["no_cache"])
         if explain is None:
-            manual.list_rules(catalogue)
+            manual.list_rules(catalogue, stdout)
         else:
-            manual.explain(explain, catalogue)
+            manual.explain(explain, catalogue, stdout)
         return 0
     if write_baseline and options["diff"]:
         raise SettingsError("--diff writes nothing, so it cannot go with --write-baseline")
+    if shapes and (options["fix"] or options["diff"] or write_baseline):
+        raise SettingsError("--shapes only prints, so it cannot go with --fix, --diff or --write-baseline")
     from scanlint.cli.run import Run
 
     flags = {name.replace("_", "-"): value for name, value in options.items() if value not in (None, ())}
-    run = Run(paths, flags, config, stdin_filename, write_baseline)
+    run = Run(paths, flags, config, stdin_filename, write_baseline, stdout)
     return run.shapes() if shapes else run.lint()

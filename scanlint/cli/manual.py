@@ -3,39 +3,39 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Iterable
+from typing import TextIO
 
 from scanlint.cli.streams import tell, write
 from scanlint.report.pages import as_text
 from scanlint.runner.catalogue import Catalogue, Description
-from scanlint.settings.errors import SettingsError, unknown
+from scanlint.settings.errors import SEE_ALL_RULES, SettingsError, unknown
 
 # The fewest words of a symptom by which a message that was copied only in part is recognised.
 _FRAGMENT_WORDS = 3
 
 
-def list_rules(catalogue: Catalogue) -> None:
+def list_rules(catalogue: Catalogue, stdout: TextIO) -> None:
     width = max(map(len, catalogue.rules))
     rows = (
         f"{rule.name:<{width}}  {rule.severity:<7}  {rule.summary}\n" for rule in catalogue.rules.values()
     )
-    write(sys.stdout, "".join(rows))
+    write(stdout, "".join(rows))
     tell(catalogue.failures)
 
 
-def explain(query: str, catalogue: Catalogue) -> None:
+def explain(query: str, catalogue: Catalogue, stdout: TextIO) -> None:
     tell(catalogue.failures)
     rules = catalogue.rules
     found = [rules[query]] if query in rules else matching(query, rules.values())
     if not found and len(query.split()) > 1:
-        raise SettingsError("--explain: no rule is known for that error; --list-rules shows them all")
+        raise SettingsError(f"--explain: no rule is known for that error; {SEE_ALL_RULES}")
     if not found:
-        raise SettingsError(f"--explain: {unknown('rule', query, rules, '--list-rules shows them all')}")
-    write(sys.stdout, as_text(found[0]))
+        raise SettingsError(f"--explain: {unknown('rule', query, rules, SEE_ALL_RULES)}")
+    write(stdout, as_text(found[0]))
     if found[1:]:
-        write(sys.stdout, "\nThat error can also mean:\n")
-        write(sys.stdout, "".join(f"    {rule.name}: {rule.summary}\n" for rule in found[1:]))
+        write(stdout, "\nThat error can also mean:\n")
+        write(stdout, "".join(f"    {rule.name}: {rule.summary}\n" for rule in found[1:]))
 
 
 def matching(message: str, rules: Iterable[Description]) -> list[Description]:

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, TextIO
 
+from scanlint.cli.output import Output, refuse_overwriting
 from scanlint.cli.progress import ProgressBar
-from scanlint.cli.streams import has_color, tell, width_of, write
+from scanlint.cli.streams import tell, write
 from scanlint.report import Report, render
 from scanlint.report.statistics import statistics
 from scanlint.report.summary import summary
@@ -17,7 +18,7 @@ from scanlint.report.text import counted, inert, shown_path
 from scanlint.runner import Linted, Runner
 from scanlint.runner.baseline import write_baseline
 from scanlint.settings import Configuration, SettingsError
-from scanlint.source.discovery import SUFFIXES, discover
+from scanlint.source.discovery import discover
 from scanlint.source.file import Source
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Run:
         config: str | None,
         stdin_filename: str | None,
         new_baseline: str | None,
+        stdout: TextIO,
     ) -> None:
         piped = _piped_name(named, stdin_filename)
         named = [piped] if piped else named or ["."]
@@ -50,17 +52,20 @@ class Run:
             self._paths = [] if self._configuration.excluded(self._stdin.path, False) else [self._stdin.path]
         else:
             self._paths = discover(named, self._configuration.excluded)
-        for destination in filter(None, (self._options.get("output-file"), self._new_baseline)):
-            if destination.endswith(SUFFIXES) or destination in self._paths:
-                raise SettingsError(f"{destination}: will not write a report over a source file")
+        report_file = self._options.get("output-file")
+        if report_file:
+            refuse_overwriting(report_file, self._paths, self._new_baseline or self._options.get("baseline"))
+        if self._new_baseline:
+            refuse_overwriting(self._new_baseline, self._paths)
+        self._stdout = stdout
+        self._output = Output(stdout, report_file)
         self._runner.validate(self._paths)
 
     def shapes(self) -> int:
         from scanlint.cli.shapes import shapes
 
-        color = "output-file" not in self._options and has_color(sys.stdout)
-        listings = shapes(self._paths, self._project, self._configuration, color)
-        self._deliver("".join(listings), sys.stdout)
+        listings = shapes(self._paths, self._project, self._configuration, self._output.color)
+        self._output.write("".join(listings))
         return int(len(listings) < len(self._paths))
 
     def lint(self) -> int:
@@ -80,14 +85,12 @@ class Run:
         if self._new_baseline:
             linted = self._accept(linted, self._new_baseline)
         if outcome and previewing:
-            self._deliver(
-                _patch(outcome, "output-file" not in self._options and sys.stdout.isatty()), sys.stdout
-            )
+            self._preview(linted, outcome)
         elif fixing and self._stdin:
-            write(sys.stdout, self._project.source(self._stdin.path).data)
-            self._report(linted, sys.stderr)
+            write(self._stdout, self._project.source(self._stdin.path).data)
+            self._report(linted, Output(sys.stderr, self._options.get("output-file")))
         else:
-            self._report(linted, sys.stdout)
+            self._report(linted, self._output)
         if self._options.get("statistics"):
             tell(statistics(linted))
         if outcome:
@@ -119,25 +122,27 @@ class Run:
         left = [finding for finding in linted.findings if finding.rule == "internal-error"]
         return linted._replace(findings=left, baselined=len(accepted))
 
-    def _report(self, linted: Linted, stream: TextIO) -> None:
-        report = Report(linted.findings, self._project, lambda: self._runner.catalogue.rules)
-        if "output-file" not in self._options:
-            report = report._replace(width=width_of(stream), color=has_color(stream))
-        self._deliver(render(self._options.get("format", "terminal"), report), stream)
+    def _preview(self, linted: Linted, outcome: Outcome) -> None:
+        """The patch, and on standard error what it would leave."""
+        from scanlint.fixes import unified_diff
 
-    def _deliver(self, content: str | bytes, stream: TextIO) -> None:
-        path = self._options.get("output-file")
-        if path is None:
-            write(stream, content)
-            return
-        try:
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(path, "w", encoding="utf-8") as file:
-                write(file, content)
-        except OSError as error:
-            raise SettingsError(
-                f"{path}: cannot be written: {(error.strerror or str(error)).lower()}"
-            ) from error
+        # A patch cannot name a file above the folder in which it is applied.
+        here, changed = os.getcwd(), [os.path.realpath(change.path) for change in outcome.changes]
+        is_within = os.path.commonpath([here, *changed]) == here
+        root = here if is_within else os.path.commonpath([*map(os.path.dirname, changed)])
+        patch = b"".join(unified_diff(change, root) for change in outcome.changes)
+        self._output.write(patch if self._output.width is None else _shown(patch))
+        if not is_within:
+            tell([f"Apply the patch in {root}."])
+        fixed = {(each.span, each.rule) for change in outcome.changes for each in change.fixed}
+        if left := [each for each in linted.findings if (each.span, each.rule) not in fixed]:
+            self._report(linted._replace(findings=left), Output(sys.stderr))
+
+    def _report(self, linted: Linted, output: Output) -> None:
+        report = Report(
+            linted.findings, self._project, lambda: self._runner.catalogue.rules, output.width, output.color
+        )
+        output.write(render(self._options.get("format", "terminal"), report))
 
 
 def _piped_name(named: Sequence[str], stdin_filename: str | None) -> str | None:
@@ -152,13 +157,8 @@ def _piped_name(named: Sequence[str], stdin_filename: str | None) -> str | None:
     return stdin_filename or "<stdin>"
 
 
-def _patch(outcome: Outcome, is_shown: bool) -> str | bytes:
-    """Byte for byte, as `git apply` needs it, unless it goes to a terminal."""
-    from scanlint.fixes import unified_diff
-
-    patch = b"".join(map(unified_diff, outcome.changes))
-    if not is_shown:
-        return patch
+def _shown(patch: bytes) -> str:
+    """For a terminal. Anywhere else it goes byte for byte, as `git apply` needs it."""
     return "".join(inert(line.decode(errors="replace").expandtabs()) + "\n" for line in patch.splitlines())
 
 

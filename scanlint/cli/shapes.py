@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from scanlint.analysis import trace
 from scanlint.cli.streams import tell
+from scanlint.report.concise import one_line
 from scanlint.report.shapes import render_shapes
-from scanlint.report.text import place
+from scanlint.runner.failures import gave_up, syntax_error
 from scanlint.settings import Configuration
 from scanlint.source.file import SourceError
 from scanlint.source.project import Project
@@ -20,8 +21,10 @@ def shapes(paths: Sequence[str], project: Project, configuration: Configuration,
         try:
             traced = trace(source, project, frozenset(configuration.targets(source.path)))
             listings.append(render_shapes(traced, color))
+            faults = [syntax_error(source, error) for error in source.cell_errors]
         except SourceError as error:
-            tell([f"{place(source.error_span(error))}: error[syntax-error]: {error.message}"])
+            faults = [syntax_error(source, error)]
         except Exception as error:
-            tell([f"{place(source.span(0, 0))}: error[internal-error]: {type(error).__name__}: {error}"])
+            faults = [gave_up(source, error)]
+        tell(map(one_line, faults))
     return listings

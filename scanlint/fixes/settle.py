@@ -9,8 +9,10 @@ from scanlint.diagnostics import Diagnostic, Safety
 from scanlint.fixes.batch import Batch, Shift
 from scanlint.fixes.outcome import Change
 from scanlint.fixes.splice import apply, splices
+from scanlint.source.builtin import compiles, complaint
 from scanlint.source.file import Source, SourceError
 from scanlint.source.project import Project
+from scanlint.source.skeleton import Skeleton
 
 Lint = Callable[[Sequence[str], Project], Sequence[Diagnostic]]
 
@@ -82,7 +84,9 @@ class _Fixer:
         project = self.project.overridden(sources)
         findings = self.lint(self.paths, project)
         survivors = _Survivors(findings, shifts)
-        if failed := [finding for finding in batch.findings if survivors.of(finding)]:
+        # A finding also vanishes if its file's analysis now fails, which proves nothing.
+        unproven = _unchecked(findings) - _unchecked(self.findings)
+        if failed := [each for each in batch.findings if survivors.of(each) or each.span.path in unproven]:
             self.dropped.update(failed)
             return
         self.dropped = {later for finding in self.dropped for later in survivors.of(finding)}
@@ -117,9 +121,22 @@ class _Fixer:
         return findings[good]
 
 
+def _unchecked(findings: Sequence[Diagnostic]) -> set[str]:
+    return {finding.span.path for finding in findings if finding.rule == "internal-error"}
+
+
 def _check_syntax(before: Source, after: Source) -> None:
     if after.tree.python not in (None, before.tree.python):
         raise SourceError("the fix is not valid in the Python that the file may be written for")
+    if after.cell_errors:
+        raise after.cell_errors[0]
+    # The compiler refuses more than a parser does. It can judge the fix if it took the text before it.
+    old, new = before.python_text, after.python_text
+    if compiles(old):
+        if not compiles(new):
+            raise SourceError("the fix does not compile")
+    elif (error := complaint(Skeleton(new))) and not complaint(Skeleton(old)):
+        raise error
 
 
 class _Survivors:

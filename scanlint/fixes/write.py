@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from scanlint.fixes.outcome import Change
+from scanlint.source.errors import reason
 
 
 def write_together(changes: Sequence[Change]) -> dict[str, str]:
@@ -29,7 +30,7 @@ def write_together(changes: Sequence[Change]) -> dict[str, str]:
                 del targets[change.path]
         except OSError as error:
             problems = dict.fromkeys(targets, "it shares a fix with a file that could not be written")
-            return {**problems, change.path: (error.strerror or str(error)).lower()}
+            return {**problems, change.path: reason(error)}
     return {}
 
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from scanlint.diagnostics import Diagnostic
 from scanlint.report import Report
 from scanlint.report.text import inert, place
 
 
 def render(report: Report) -> str:
-    return "".join(
-        f"{place(finding.span)}: {finding.severity.value}[{finding.rule}]: {inert(finding.message)}\n"
-        for finding in report.findings
-    )
+    return "".join(one_line(finding) + "\n" for finding in report.findings)
+
+
+def one_line(finding: Diagnostic) -> str:
+    return f"{place(finding.span)}: {finding.severity.value}[{finding.rule}]: {inert(finding.message)}"

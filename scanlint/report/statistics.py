@@ -3,29 +3,45 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from scanlint.frameworks.namespaces import is_tensor_api
 from scanlint.report.text import shown_path
 from scanlint.runner import Linted
 
 _ROWS = 15
+_TITLES = {"theano": "Theano", "tensorflow": "TensorFlow"}
 
 
 def statistics(linted: Linted) -> Iterator[str]:
     yield from _table("Findings by rule:", Counter(finding.rule for finding in linted.findings), None)
-    total = 0
-    unmodelled: Counter[str] = Counter()
-    for result in linted.results:
-        for name, sites, modelled in result.calls:
-            total += sites
-            unmodelled[name] += sites - modelled
-    known = total - unmodelled.total()
-    # Rounded down, so that 100% means all.
-    share = f"{known:,} of {total:,} ({1000 * known // total / 10}%)" if total else "none were seen"
-    yield f"Framework calls modelled: {share}"
-    yield from _table("Commonest calls that are not modelled, and so not checked:", +unmodelled, _ROWS)
+    yield from _coverage([call for result in linted.results for call in result.calls])
     cut_short = Counter({shown_path(result.path): result.cut_short for result in linted.results})
     yield from _table("Entry points cut short:", +cut_short, _ROWS)
+
+
+def _coverage(calls: Sequence[tuple[str, int, int]]) -> Iterator[str]:
+    totals: Counter[str] = Counter()
+    known: Counter[str] = Counter()
+    unmodelled: Counter[str] = Counter()
+    others = 0
+    for name, sites, modelled in calls:
+        if is_tensor_api(name):
+            framework = name.partition(".")[0]
+            totals[framework] += sites
+            known[framework] += modelled
+            unmodelled[name] += sites - modelled
+        else:
+            others += sites
+    for framework, total in sorted(totals.items()):
+        # Rounded down, so that 100% means all.
+        share = 1000 * known[framework] // total / 10
+        yield f"{_TITLES[framework]} tensor calls modelled: {known[framework]:,} of {total:,} ({share}%)"
+    if not totals:
+        yield "No tensor calls were seen."
+    if others:
+        yield f"Other framework calls, not counted (files, input pipelines, settings, internals): {others:,}"
+    yield from _table("Commonest calls that are not modelled, and so not checked:", +unmodelled, _ROWS)
 
 
 def _table(title: str, counts: Counter[str], limit: int | None) -> Iterator[str]:

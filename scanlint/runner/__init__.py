@@ -15,7 +15,7 @@ from scanlint.runner.catalogue import Catalogue, load_catalogue
 from scanlint.runner.records import Progress, Records
 from scanlint.runner.unused import Silencer
 from scanlint.settings import Configuration
-from scanlint.settings.errors import SettingsError, unknown
+from scanlint.settings.errors import SEE_ALL_RULES, SettingsError, unknown
 from scanlint.source.project import Project
 
 
@@ -53,7 +53,7 @@ class Runner:
                 self._read_baseline(settings.values["baseline"])
         for rule, place in self._configuration.named_rules():
             if rule not in self.catalogue.rules:
-                problem = unknown("rule", rule, self.catalogue.rules, "--list-rules shows them all")
+                problem = unknown("rule", rule, self.catalogue.rules, SEE_ALL_RULES)
                 raise SettingsError("; ".join((f"{place}: {problem}", *self.catalogue.failures)))
 
     def lint(self, paths: Sequence[str], project: Project) -> Linted:

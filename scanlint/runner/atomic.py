@@ -11,6 +11,8 @@ def write_whole(path: str, data: bytes) -> None:
     try:
         with open(staged, "xb") as file:
             file.write(data)
+        with suppress(FileNotFoundError):
+            os.chmod(staged, os.stat(path).st_mode)
         os.replace(staged, path)
     except BaseException:
         with suppress(OSError):

@@ -13,6 +13,7 @@ from scanlint.report.identity import code_of
 from scanlint.runner.atomic import write_whole
 from scanlint.settings import Settings, SettingsError
 from scanlint.settings.files import read_text
+from scanlint.source.errors import reason
 from scanlint.source.project import Project
 
 VERSION = 1
@@ -81,7 +82,7 @@ def write_baseline(
     try:
         write_whole(os.path.realpath(path), text.encode())
     except OSError as error:
-        raise SettingsError(f"{path}: cannot be written: {(error.strerror or str(error)).lower()}") from error
+        raise SettingsError(f"{path}: cannot be written: {reason(error)}") from error
 
 
 def _relative(path: str, baseline: str) -> str:

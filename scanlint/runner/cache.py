@@ -8,10 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 
+from scanlint import ENTRY_POINT_GROUP
 from scanlint.runner.atomic import write_whole
-
-# Also in `scanlint.analysis.rules`, which a run that finds everything cached must not import.
-_ENTRY_POINT_GROUP = "scanlint.rules"
 
 
 def digest(data: bytes) -> str:
@@ -63,11 +61,13 @@ class Cache:
 
 def code_version() -> str:
     """Changes with Python, LibCST and any source file of scanlint or a plugin, none of which it imports."""
-    from importlib.metadata import entry_points, version
+    from importlib.metadata import entry_points
     from importlib.util import find_spec
 
-    plugins = sorted((entry.name, entry.module) for entry in entry_points(group=_ENTRY_POINT_GROUP))
-    parts: list[object] = [sys.version, version("libcst"), plugins]
+    plugins = sorted((entry.name, entry.module) for entry in entry_points(group=ENTRY_POINT_GROUP))
+    parts: list[object] = [sys.version, plugins]
+    if (libcst := find_spec("libcst")) and libcst.origin:
+        parts += _modules(os.path.join(os.path.dirname(libcst.origin), "_version.py"))
     for name in sorted({"scanlint", *(module.partition(".")[0] for _, module in plugins)}):
         with suppress(ImportError, ValueError):
             if spec := find_spec(name):

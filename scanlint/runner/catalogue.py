@@ -41,8 +41,8 @@ OWN = (
         "syntax-error",
         "error",
         "A file cannot be read, or is valid in neither Python 2.7 nor Python 3.\n\n"
-        "Nothing else is reported in that file, and `--fix` leaves it alone. A file past one of scanlint's limits\n"
-        "on size or nesting gets this finding too, with the limit in the message.",
+        "Nothing else is reported in that file, except in a notebook's other cells, and `--fix` leaves it alone.\n"
+        "A file past one of scanlint's limits on size or nesting gets this finding too, with the limit in the message.",
     ),
     Description(
         "unused-suppression",

@@ -6,7 +6,8 @@ import gc
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scanlint.diagnostics import Diagnostic, FileResult, Severity
+from scanlint.diagnostics import FileResult
+from scanlint.runner.failures import gave_up, internal_error, syntax_error
 from scanlint.runner.record import Record, content_key
 from scanlint.runner.suppressions import find_suppressions
 from scanlint.settings import Settings
@@ -60,17 +61,20 @@ def check(task: Task, project: Project) -> Record:
         try:
             result = _analyse(task, project)
             suppressions = find_suppressions(source)
+            if errors := [syntax_error(source, error) for error in source.cell_errors]:
+                # A fix could not be checked against the cells that were not read.
+                unfixed = (found._replace(fix=None) for found in result.diagnostics)
+                result = result._replace(diagnostics=(*errors, *unfixed))
         except SourceError as error:
-            finding = Diagnostic("syntax-error", Severity.ERROR, error.message, source.error_span(error))
-            result = FileResult(source.path, (finding,))
+            result = FileResult(source.path, (syntax_error(source, error),))
         except Exception as error:
-            return failed(source, _describe(error))
+            return failed(source, error)
     read = {path: content_key(project.source(path)) for path in {source.path, *used.read}}
     return Record(result, suppressions, read, used.probed)
 
 
-def failed(source: Source, cause: str) -> Record:
-    result = FileResult(source.path, (_internal(source, f"scanlint could not check this file: {cause}"),))
+def failed(source: Source, cause: str | Exception) -> Record:
+    result = FileResult(source.path, (gave_up(source, cause),))
     return Record(result, [], {source.path: content_key(source)}, {})
 
 
@@ -84,20 +88,5 @@ def _analyse(task: Task, project: Project) -> FileResult:
     installed = installed_rules()
     rules = [rule for rule in installed.rules if task.settings.selects(rule.name)]
     result = analyse(task.source, project, rules, task.targets)
-    failures = (_internal(task.source, failure) for failure in installed.failures)
+    failures = (internal_error(task.source, failure) for failure in installed.failures)
     return result._replace(diagnostics=(*result.diagnostics, *failures))
-
-
-def _internal(source: Source, message: str) -> Diagnostic:
-    return Diagnostic("internal-error", Severity.ERROR, message, source.span(0, 0))
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "it ran out of memory"
-    from traceback import walk_tb
-
-    *_, (frame, line) = walk_tb(error.__traceback__)
-    # Where the stack overflows depends on how deep it was to begin with.
-    place = "" if isinstance(error, RecursionError) else f" ({frame.f_globals.get('__name__')}:{line})"
-    return f"{type(error).__name__}: {error}{place}"

@@ -10,7 +10,7 @@ from scanlint.diagnostics import Diagnostic, FileResult, Severity, Span
 from scanlint.runner.reach import imported_names
 from scanlint.runner.record import Record
 from scanlint.runner.suppressions import Suppression
-from scanlint.settings import Configuration
+from scanlint.settings import UNCHECKED, Configuration
 from scanlint.settings.errors import unknown
 from scanlint.source.discovery import ancestors, discover
 from scanlint.source.file import Source
@@ -68,7 +68,7 @@ class Silencer:
         """False if another run, with other rules, a target or more files, could need the comment."""
         if not self._configuration.of(result.path).selects(rule) or result.cut_short or result.breaks_on:
             return False
-        if any(finding.rule == "internal-error" for finding in result.diagnostics):
+        if any(finding.rule in UNCHECKED for finding in result.diagnostics):
             return False
         return not (comment.is_nested and self._has_unlinted_importer(result.path))
 

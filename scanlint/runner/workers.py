@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import os
 import signal
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
@@ -86,8 +85,6 @@ def _serve(work: Callable[[int], object], pipe: Connection, inherited: Sequence[
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         for other in inherited:
             other.close()
-        # What a plugin prints must not end up in the report.
-        sys.stdout = sys.stderr
         # Nearly all that an analysis allocates lives until it ends.
         gc.freeze()
         gc.set_threshold(100_000, 5, 10)

@@ -10,12 +10,12 @@ from scanlint.settings.errors import SettingsError
 from scanlint.settings.files import NAMES, read_settings
 from scanlint.settings.globs import Globs
 from scanlint.settings.keys import checked, place
-from scanlint.settings.pins import pins_in
+from scanlint.settings.pins import Pin, pins_in
 
 __all__ = ["Configuration", "Settings", "SettingsError"]
 
-# Selecting rules must not make a file that was never checked look clean.
-ALWAYS_SELECTED = ("syntax-error", "internal-error")
+# The findings that say a file was not fully checked. Selecting rules must not make it look clean.
+UNCHECKED = ("syntax-error", "internal-error")
 # A folder with one of these is a project of its own, to which pins from above do not apply.
 _OWN_REQUIREMENTS = (".git", ".hg", "setup.py", "pyproject.toml")
 
@@ -42,7 +42,7 @@ class Settings:
         ]
 
     def selects(self, rule: str) -> bool:
-        is_selected = self.select is None or rule in self.select or rule in ALWAYS_SELECTED
+        is_selected = self.select is None or rule in self.select or rule in UNCHECKED
         return is_selected and rule not in self.ignore
 
     def reports(self, rule: str, path: str) -> bool:
@@ -62,7 +62,7 @@ class Configuration:
         common = os.path.commonpath(folders or [self._here])
         self._named = [self._here, common]
         self._nearest: dict[str, Settings] = {}
-        self._pins: dict[str, dict[str, str | None]] = {}
+        self._pins: dict[str, dict[str, Pin]] = {}
         self._forced = None
         if config is not None:
             path = os.path.abspath(config)
@@ -85,8 +85,9 @@ class Configuration:
         named: list[str] = self.of(path).values.get("target", [])
         pinned = [
             target
-            for framework, target in self._pinned(os.path.dirname(path)).items()
-            if target and not any(each.startswith(framework) for each in named)
+            for framework, pin in self._pinned(os.path.dirname(path)).items()
+            if not any(each.startswith(framework) for each in named)
+            for target in pin
         ]
         return sorted({*named, *pinned})
 
@@ -112,7 +113,7 @@ class Configuration:
         parent = os.path.dirname(folder)
         return Settings(None, {}, self._flags, self._named) if parent == folder else self._at(parent)
 
-    def _pinned(self, folder: str) -> dict[str, str | None]:
+    def _pinned(self, folder: str) -> dict[str, Pin]:
         if folder not in self._pins:
             parent = os.path.dirname(folder)
             is_top = parent == folder or any(

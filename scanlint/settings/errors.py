@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+SEE_ALL_RULES = "--list-rules shows them all"
+
 
 class SettingsError(Exception):
     """Ends the run with exit code 2. The message names the file or flag."""

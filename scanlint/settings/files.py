@@ -8,6 +8,7 @@ from typing import Any
 
 from scanlint.settings.errors import SettingsError
 from scanlint.settings.keys import checked
+from scanlint.source.errors import reason
 
 # In order of precedence within one folder.
 NAMES = ("scanlint.toml", "pyproject.toml")
@@ -18,7 +19,7 @@ def read_text(path: str) -> str:
         with open(path, encoding="utf-8-sig") as file:
             return file.read()
     except OSError as error:
-        raise SettingsError(f"{path}: cannot be read: {(error.strerror or str(error)).lower()}") from error
+        raise SettingsError(f"{path}: cannot be read: {reason(error)}") from error
     except UnicodeDecodeError as error:
         raise SettingsError(f"{path}: is not saved as UTF-8") from error
 

@@ -24,6 +24,13 @@ def _names(value: object) -> list[str]:
     return [name for item in _strings(value) for name in item.replace(",", " ").split()]
 
 
+def _selection(value: object) -> list[str]:
+    # An unset variable in a CI script must not turn every rule off.
+    if not (names := _names(value)):
+        raise ValueError("must name at least one rule")
+    return names
+
+
 def _targets(value: object) -> list[str]:
     targets = [part for item in _strings(value) for part in item.lower().replace(" ", "").split(",")]
     for target in targets:
@@ -63,7 +70,7 @@ def _count(value: object) -> int:
 
 
 KEYS: dict[str, Callable[[object], Any]] = {
-    "select": _names,
+    "select": _selection,
     "ignore": _names,
     "per-file-ignores": _rules_by_pattern,
     "exclude": _strings,

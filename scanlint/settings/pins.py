@@ -6,6 +6,7 @@ import os
 import re
 from contextlib import suppress
 
+from scanlint.frameworks.versions import RELEASES, early
 from scanlint.settings.errors import SettingsError
 from scanlint.settings.files import read_text
 
@@ -16,23 +17,21 @@ _REQUIREMENT = (
     r"(?im)(?:^[ \t-]*|[\"']|::)(theano|tensorflow)(?:[-_][cg]pu)?(?:\[[\w, -]*\])?"
     rf"""(?: *= *(?:{{ *version *= *)?["']| *\(?)((?:{_BOUND}[ ,]*)+)"""
 )
-# The first version that is not nearest to the older release, and the first that is nearest to the newer.
-# Theano 0.9 has names of both of its neighbours, so neither can stand for it.
-_ERAS = {
-    "theano": ("0.8", (0, 9, 0), (0, 10, 0), "1.0"),
-    "tensorflow": ("0.12", (1, 0, 0), (1, 0, 0), "1.15"),
-}
+# The older target, the first version of the newer one's era, and the newer target.
+_ERAS = {"theano": ("0.8", (0, 9, 0), "1.0"), "tensorflow": ("0.12", (1, 0, 0), "1.15")}
+
+# A target, and with it the mark `early` if the pin allows a version before that target's.
+Pin = frozenset[str]
 
 
-def pins_in(folder: str) -> dict[str, str | None]:
-    """For each framework required here with a version: its target, or None if that is left open."""
-    found: dict[str, set[str | None]] = {}
+def pins_in(folder: str) -> dict[str, Pin]:
+    """For each framework required here with a version: its pin, which is empty if the era is left open."""
+    found: dict[str, Pin] = {}
     for text in _requirement_files(folder):
         for match in re.finditer(_REQUIREMENT, re.sub("#.*", "", text)):
             framework = match[1].lower()
-            found.setdefault(framework, set()).add(_nearest(framework, match[2]))
-    decided = {framework: targets - {None} for framework, targets in found.items()}
-    return {framework: targets.pop() if len(targets) == 1 else None for framework, targets in decided.items()}
+            found[framework] = found.get(framework, Pin()) | _nearest(framework, match[2])
+    return {framework: Pin() if RELEASES[framework] <= pin else pin for framework, pin in found.items()}
 
 
 def _requirement_files(folder: str) -> list[str]:
@@ -46,13 +45,14 @@ def _requirement_files(folder: str) -> list[str]:
     return texts
 
 
-def _nearest(framework: str, bounds: str) -> str | None:
-    older, older_ends, newer_starts, newer = _ERAS[framework]
+def _nearest(framework: str, bounds: str) -> Pin:
+    older, turn, newer = _ERAS[framework]
     for operator, *parts in re.findall(_BOUND, bounds):
         version = tuple(int(part[:9] or 0) for part in parts)
-        if operator not in ("<", "<=", "!=") and version >= newer_starts:
-            return f"{framework}=={newer}"
-        is_older = version <= older_ends if operator == "<" else version < older_ends
+        if operator not in ("<", "<=", "!=") and version >= turn:
+            is_early = version < tuple(map(int, newer.split(".")))
+            return Pin([f"{framework}=={newer}", *[early(framework)] * is_early])
+        is_older = version <= turn if operator == "<" else version < turn
         if operator not in (">", ">=", "!=") and is_older:
-            return f"{framework}=={older}"
-    return None
+            return Pin([f"{framework}=={older}"])
+    return Pin()

@@ -75,7 +75,7 @@ def _walk(top: str, excluded: Excluded) -> Iterator[tuple[str, bool]]:
 
 def _is_program(entry: os.DirEntry[str]) -> bool:
     # macOS keeps the metadata of `x.py` in a binary `._x.py`.
-    if not entry.name.endswith(SUFFIXES) or entry.name.startswith("._"):
+    if not entry.name.lower().endswith(SUFFIXES) or entry.name.startswith("._"):
         return False
     return os.path.isfile(entry.path) if entry.is_symlink() else entry.is_file()
 

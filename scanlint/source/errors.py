@@ -1,4 +1,4 @@
-"""The one way in which reading a file fails."""
+"""How reading or writing a file fails."""
 
 from __future__ import annotations
 
@@ -10,3 +10,8 @@ class SourceError(Exception):
         super().__init__(message)
         self.message = message
         self.offset = offset
+
+
+def reason(error: OSError) -> str:
+    """Why the system refused, fit to end a sentence."""
+    return (error.strerror or str(error)).lower()

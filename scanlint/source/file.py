@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from scanlint.diagnostics import Span
 from scanlint.source import limits
-from scanlint.source.errors import SourceError
+from scanlint.source.errors import SourceError, reason
 
 if TYPE_CHECKING:
     from scanlint.source import nodes
@@ -43,7 +43,7 @@ class Source:
                 # A pipe has no size, and may have no end.
                 source.data = file.read() if size else file.read(limits.FILE_BYTES + 1)
         except OSError as error:
-            source.error = SourceError(f"cannot be read: {(error.strerror or str(error)).lower()}")
+            source.error = SourceError(f"cannot be read: {reason(error)}")
         except SourceError as error:
             source.error = error
         return source if source.error else cls.from_bytes(source.data, source.path)
@@ -68,7 +68,7 @@ class Source:
 
     @property
     def is_notebook(self) -> bool:
-        return self.path.endswith(".ipynb")
+        return self.path.lower().endswith(".ipynb")
 
     def _check_size(self, size: int) -> None:
         limit = limits.NOTEBOOK_BYTES if self.is_notebook else limits.FILE_BYTES
@@ -99,28 +99,37 @@ class Source:
             raise SourceError(f"cannot be decoded: {error}") from error
 
     @cached_property
-    def python_text(self) -> str:
-        """`text` at the same length, with what only IPython understands masked."""
-        if not self.cells:
-            return self.text
-        from scanlint.source.magics import mask_cell
+    def _masked_cells(self) -> list[tuple[str, SourceError | None]]:
+        from scanlint.source.magics import mask_cell, stand_in
+        from scanlint.source.syntax import fault_in
 
-        return "".join(mask_cell(self.text[cell.start : cell.end]) + "\n" for cell in self.cells)
+        found: list[tuple[str, SourceError | None]] = []
+        for cell in self.cells:
+            code = mask_cell(self.text[cell.start : cell.end])
+            if fault := fault_in(code):
+                code = stand_in(code)
+            found.append((code, fault and SourceError(fault.message, cell.start + fault.offset)))
+        return found
+
+    @property
+    def cell_errors(self) -> list[SourceError]:
+        """A cell that cannot be parsed does not keep the others from running, so `tree` does not raise it."""
+        return [error for _, error in self._masked_cells if error] if self.cells else []
+
+    @property
+    def python_text(self) -> str:
+        """`text` at the same length, with broken cells and what only IPython understands masked."""
+        return "".join(code + "\n" for code, _ in self._masked_cells) if self.cells else self.text
 
     @cached_property
     def tree(self) -> nodes.Module:
-        from scanlint.source.headroom import headroom
+        from scanlint.source.syntax import parse
 
         if self.error is None:
             try:
-                with headroom():
-                    from scanlint.source.lower import lower
-
-                    return lower(self.python_text)
+                return parse(self.python_text, is_one_unit=not self.cells)
             except SourceError as error:
                 self.error = error
-            except MemoryError:
-                self.error = SourceError("there is not enough memory to parse this file")
         raise self.error.with_traceback(None)
 
     @property
@@ -129,9 +138,9 @@ class Source:
 
     def check(self) -> None:
         """Raise `SourceError` if the syntax is wrong. Much cheaper than `tree`, for a file that is right."""
-        from scanlint.source.skeleton import is_plainly_valid
+        from scanlint.source.builtin import compiles
 
-        if self.error or not (self.is_parsed or is_plainly_valid(self.python_text)):
+        if self.error or not (self.is_parsed or compiles(self.python_text)):
             _ = self.tree
 
     @cached_property

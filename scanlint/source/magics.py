@@ -1,7 +1,8 @@
-"""Masks IPython's magics, shell lines and help requests with Python of the same length."""
+"""Masks what is not Python in a cell, such as IPython's magics, with Python of the same length."""
 
 from __future__ import annotations
 
+import keyword
 import re
 
 from scanlint.source.errors import SourceError
@@ -20,6 +21,8 @@ _AUTOMAGIC = re.compile(
 _TIMED = re.compile(r"%time +(?![-%!\s]|(?:for|while|if|with)\b)(?=\S)")
 _MAGIC = re.compile(rf"[%!?]{_REST}|[\w.*]+\?\??[ \t]*(?![^\r\n])")
 _CAPTURED = re.compile(rf"[\w.,()\[\] \t]+=[ \t]*([%!]{_REST})")
+_MENTION = r"(?a)(?<![\w.])((?:def|class) +)?([A-Za-z_]\w*)([.(])?"
+_RESERVED = frozenset((*keyword.kwlist, "print", "exec"))
 _INDENT = re.compile(r"[ \t]*")
 _FIRST_INDENT = re.compile(r"(?:[ \t]*(?:#[^\r\n]*)?[\r\n])*([ \t]*)")
 _MARK = re.compile(rf"{OPENING.pattern}|[][(){{}}\r\n]")
@@ -41,6 +44,15 @@ def mask_cell(text: str) -> str:
         parts.append(_mask_line(text, indent.end()))
         offset = indent.end() + len(parts[-1])
     return "".join(parts)
+
+
+def stand_in(broken: str) -> str:
+    """What a cell that cannot be parsed may have done: passed its names to unknown code, and assigned them."""
+    mentions = [match for match in re.finditer(_MENTION, broken) if match[2] not in _RESERVED]
+    names = ",".join(dict.fromkeys(match[2] for match in mentions))
+    targets = "".join(dict.fromkeys(f"{match[2]}=" for match in mentions if match[1] or not match[3]))
+    forms = f"{targets}{UNKNOWN}({names})", f"{targets}{UNKNOWN}()", f"{UNKNOWN}()", ""
+    return next(form for form in forms if len(form) <= len(broken)).ljust(len(broken))
 
 
 def _mask_line(text: str, start: int) -> str:

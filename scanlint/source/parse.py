@@ -7,6 +7,7 @@ from typing import cast
 
 import libcst as cst
 
+from scanlint.source.builtin import complaint
 from scanlint.source.errors import SourceError
 from scanlint.source.shapes import opens_block, shapes
 from scanlint.source.skeleton import Skeleton
@@ -54,7 +55,7 @@ class Parsed:
         try:
             return cst.parse_module(text)
         except (cst.ParserSyntaxError, cst.CSTValidationError) as error:
-            raise self._skeleton.complaint() or SourceError("invalid syntax") from error
+            raise complaint(self._skeleton) or SourceError("invalid syntax") from error
 
     def _parse_lines(self, simple: list[str]) -> Iterator[Statements]:
         done = 0

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 _OPERAND = r"""(?=[ \t\f]*(?:[-+~`"[{]|\.\d|(?!(?:if|else|for|in|is|and|or|as|not\s+in)\b)\w))"""
 _PRINT = re.compile(rf"print\b(?:[ \t\f]*>>(?!=)|{_OPERAND})")
 _EXEC = re.compile(rf"exec\b{_OPERAND}")
+_ALSO_AN_EXPRESSION = re.compile(r"(?:print|exec)[ \t\f]*[-+>[(]")
 _RAISE = re.compile(r"raise\b")
 _EXCEPT = re.compile(r"except\b")
 _NUMBER = re.compile(r"0(?<![\w.]0)(?<![\d.][eE][-+]0)0*[1-7][0-7]*(?![\d.eEjJ_])")
@@ -33,6 +34,8 @@ class Masked:
     def __init__(self, code: str) -> None:
         self.code = code
         self.is_python2 = False
+        # Where the first form stands that no Python 3 would parse as something else.
+        self.proof: int | None = None
         # `print`, `print>>`, `exec` or `raise`: masked as the first item of a tuple.
         self.statements: dict[int, str] = {}
         # The end of an expression that is masked as one name, to be parsed by itself.
@@ -62,8 +65,10 @@ class Masked:
             self.code = "".join(parts) + self.code[done:]
             self._edits.clear()
 
-    def _mask(self, start: int, text: str) -> None:
+    def _mask(self, start: int, text: str, is_proof: bool = True) -> None:
         self.is_python2 = True
+        if is_proof and (self.proof is None or start < self.proof):
+            self.proof = start
         self._edits.append((start, text))
 
     def _fragment(self, start: int, end: int) -> None:
@@ -105,7 +110,8 @@ class Masked:
 
     def _statement(self, keyword: re.Match[str]) -> None:
         self.statements[keyword.start()] = "".join(keyword[0].split())
-        self._mask(keyword.start(), "_,".ljust(len(keyword[0])))
+        is_proof = not _ALSO_AN_EXPRESSION.match(self.code, keyword.start())
+        self._mask(keyword.start(), "_,".ljust(len(keyword[0])), is_proof)
 
     def _statements(self) -> None:
         for pattern in (_EXEC, _RAISE) if self._has_print_function else (_EXEC, _RAISE, _PRINT):
@@ -124,7 +130,8 @@ class Masked:
                 elif token == ":":
                     if len(commas) == 1:
                         self.targets[match.start()] = (commas[0] + 1, offset)
-                        self._mask(commas[0], " " * (offset - commas[0]))
+                        # Python 3.14 takes it for a tuple.
+                        self._mask(commas[0], " " * (offset - commas[0]), is_proof=False)
                     break
 
     def _bracketed_prints(self) -> None:

@@ -15,8 +15,9 @@ MUTATORS = frozenset(
 
 
 class ScopeFacts:
-    def __init__(self, outer: ScopeFacts | None = None) -> None:
+    def __init__(self, outer: ScopeFacts | None = None, is_function: bool = False) -> None:
         self.outer = outer
+        self.is_function = is_function
         self.assigned: set[str] = set()
         self.imported: set[str] = set()
         self.declared_global: set[str] = set()

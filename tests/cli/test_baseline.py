@@ -69,3 +69,10 @@ def test_what_is_no_baseline_is_neither_used_nor_replaced(scratch, text, message
 
 def test_a_missing_baseline(scratch):
     assert "--write-baseline makes one" in scratch.refusal("--baseline", "b.json")
+
+
+def test_writing_it_again_keeps_its_permissions(scratch):
+    scratch.write({"m.py": FAULTY, "b.json": ""})
+    (scratch.root / "b.json").chmod(0o660)
+    assert scratch.run("--write-baseline", "b.json").exit_code == 0
+    assert (scratch.root / "b.json").stat().st_mode & 0o777 == 0o660

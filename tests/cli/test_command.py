@@ -43,12 +43,24 @@ def test_nothing_to_report(scratch, files):
         (["--config", "absent.toml"], "absent.toml: cannot be read"),
         (["--output-file", "a.py"], "over a source file"),
         (["--write-baseline", "a.py"], "over a source file"),
+        (["--output-file", "pyproject.toml"], "over a settings file"),
+        (["--output-file", "b.json", "--write-baseline", "b.json"], "over a baseline"),
+        (["--select", ""], "at least one rule"),
+        (["--shapes", "--fix"], "only prints"),
         (["--output-file", "a.py/report.txt"], "cannot be written"),
     ],
 )
 def test_wrong_usage(scratch, arguments, message):
     scratch.write({"a.py": FAULTY})
     assert message in scratch.refusal(*arguments)
+    assert scratch.read("a.py") == FAULTY
+
+
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_a_report_is_not_written_through_a_link_to_a_source(scratch, link):
+    scratch.write({"a.py": FAULTY})
+    link("a.py", "report.txt")
+    assert "over a source file" in scratch.refusal("--output-file", "report.txt")
     assert scratch.read("a.py") == FAULTY
 
 
@@ -103,6 +115,23 @@ def test_diff_writes_nothing_and_git_applies_it(scratch):
     assert scratch.run("--diff").exit_code == 0
 
 
+def test_diff_tells_what_the_patch_leaves(scratch):
+    scratch.write({"a.py": FAULTY, "b.py": "("})
+    result = scratch.run("--diff", "--format", "concise")
+    assert result.stdout.startswith("--- a/a.py\n")
+    assert result.stderr.startswith("b.py:1:1: error[syntax-error]")
+    assert RULE not in result.stderr
+
+
+def test_diff_of_files_elsewhere_says_where_it_applies(scratch, monkeypatch):
+    scratch.write({"src/a.py": FAULTY, "other/b.py": ""})
+    monkeypatch.chdir("other")
+    result = scratch.run("--diff", "../src")
+    assert f"Apply the patch in {scratch.root / 'src'}." in result.stderr
+    scratch.git("apply", input=result.stdout_bytes, cwd=scratch.root / "src", check=True)
+    assert scratch.read("src/a.py") == FIXED
+
+
 def test_stdin_stands_in_for_a_file_of_the_project(scratch):
     scratch.write({"src/sizes.py": "N = 1\n", "src/a.py": "pass\n"})
     result = scratch.run("--stdin-filename", "src/a.py", "--format", "concise", input=SIZED)
@@ -129,6 +158,25 @@ def test_a_notebook_finding_names_its_cell(scratch):
     assert "n.ipynb:cell 3:3:49" in scratch.run().stdout
     assert scratch.found("--fix") == []
     assert scratch.read("n.ipynb") == notebook("%matplotlib inline\n", *FIXED.split("\n\n"))
+
+
+def test_a_broken_cell_hides_nothing_but_keeps_the_notebook_from_being_fixed(scratch):
+    setup, rest = FAULTY.split("\n\n")
+    text = notebook(setup, "total = T.sum(theano.shared(1)", rest)
+    scratch.write({"N.IPYNB": text})
+    found = [(each["cell"], each["rule"], each["fix"]) for each in scratch.findings("--fix")]
+    assert found == [(2, "syntax-error", None), (3, RULE, None)]
+    assert scratch.read("N.IPYNB") == text
+
+
+@pytest.mark.parametrize(
+    "broken",
+    ["w = tf.Variable(1.0); session.run(w.initializer", "session.run(tf.global_variables_initializer()"],
+)
+def test_what_a_broken_cell_may_have_done_is_unknown(scratch, broken):
+    setup, use = "import tensorflow as tf\nw = tf.Variable(1.0)\nsession = tf.Session()", "session.run(w)"
+    scratch.write({"a.ipynb": notebook(setup, use), "b.ipynb": notebook(setup, broken, use)})
+    assert scratch.found() == [("a.ipynb", "uninitialized-variable"), ("b.ipynb", "syntax-error")]
 
 
 def test_output_file(scratch):

@@ -53,10 +53,13 @@ def test_completion(scratch):
 
 
 def test_statistics(scratch):
-    scratch.write({"a.py": FAULTY, "b.py": "import theano\ntheano.novel()\ntheano.novel()\n"})
+    scratch.write(
+        {"a.py": FAULTY, "b.py": "import theano\ntheano.novel()\ntheano.novel()\ntheano.pprint(1)\n"}
+    )
     result = scratch.run("--statistics", "--format", "concise")
     assert re.search(rf"Findings by rule:\n +1  {RULE}\n", result.stderr)
-    assert "Framework calls modelled: 5 of 7 (71.4%)" in result.stderr
+    assert "Theano tensor calls modelled: 5 of 7 (71.4%)" in result.stderr
+    assert re.search(r"not counted .*: 1\n", result.stderr)
     assert re.search(r"not checked:\n +2  theano.novel\n", result.stderr)
 
 

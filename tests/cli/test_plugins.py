@@ -63,3 +63,8 @@ def test_one_that_fails_is_named_and_the_other_rules_go_on(scratch, site):
     (rule, message), (other, _) = reported(scratch)
     assert (rule, other) == ("internal-error", RULE)
     assert message.startswith(f"plugin {NAME} failed to load")
+
+
+def test_what_one_prints_as_it_loads_stays_out_of_the_report(scratch, site):
+    (site / f"{TARGET}.py").write_text("print('loaded')\n")
+    assert [rule for rule, _ in reported(scratch)] == [RULE]

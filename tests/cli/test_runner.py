@@ -53,7 +53,7 @@ def checked(spy):
 
 @pytest.fixture
 def parsed(spy):
-    return spy(lower, "lower", lambda text: text.splitlines()[0])
+    return spy(lower, "lower", lambda text, _: text.splitlines()[0])
 
 
 def cache_files():
@@ -138,7 +138,7 @@ def test_a_run_with_nothing_changed_imports_nothing_heavy(scratch):
 
 
 def test_a_file_that_reaches_no_framework_is_not_parsed(scratch, parsed):
-    scratch.write({"a.py": "import b\nprint 'old'\n", "b.py": "import a, os\n"})
+    scratch.write({"a.py": "import b\nprint('plain')\n", "b.py": "import a, os\n"})
     assert (scratch.found(), parsed()) == ([], [])
 
 

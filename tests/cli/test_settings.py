@@ -2,6 +2,7 @@
 
 import pytest
 
+from scanlint.settings.keys import TARGETS
 from scanlint.settings.pins import pins_in
 from tests.support.command import FAULTY, OLD_TENSORFLOW, RULE
 
@@ -107,7 +108,7 @@ def test_a_nested_project_has_its_own_requirements(scratch):
     [
         ("requirements.txt", "numpy\nTheano==0.8.2\n", "theano==0.8"),
         ("requirements.txt", "\ufeffTheano == 1.0.4  # last\r\n", "theano==1.0"),
-        ("requirements.txt", "theano==0.9.0\n", None),
+        ("requirements.txt", "theano==0.9.0\n", "theano==1.0"),
         ("requirements.txt", "theano>=0.7\n", None),
         ("requirements.txt", "# tensorflow==0.12\ntensorflow\n", None),
         ("requirements.txt", "tensorflow-probability==0.8\nmesh-tensorflow==0.1\n", None),
@@ -124,4 +125,12 @@ def test_a_nested_project_has_its_own_requirements(scratch):
 )
 def test_pins(scratch, name, text, target):
     scratch.write({name: text})
-    assert [pin for pin in pins_in(str(scratch.root)).values() if pin] == ([target] if target else [])
+    pinned = [each for pin in pins_in(str(scratch.root)).values() for each in pin if each in TARGETS]
+    assert pinned == ([target] if target else [])
+
+
+@pytest.mark.parametrize(("version", "lines"), [("0.8.2", []), ("0.9.0", [1]), ("1.0.0", [1, 2])])
+def test_a_pin_between_the_releases_reports_only_what_had_gone_by_then(scratch, version, lines):
+    program = "from theano.tensor.signal import downsample\nimport theano.sandbox.cuda\n"
+    scratch.write({"requirements.txt": f"Theano=={version}\n", "m.py": program})
+    assert [each["line"] for each in scratch.findings()] == lines

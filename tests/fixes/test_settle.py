@@ -9,6 +9,7 @@ from scanlint.diagnostics import Safety
 from scanlint.fixes import fix_text
 from scanlint.source.file import Source
 from tests.fixes.scripted import finding, fix_in_memory, replacing
+from tests.source.samples import notebook
 
 
 def test_fixing_repeats_until_settled():
@@ -101,3 +102,32 @@ def test_fixing_touches_only_its_ranges_and_is_idempotent():
         data, _ = fix_in_memory(text.format(encoding).encode(encoding), lint)
         assert data == text.format(encoding).replace("old", "né").encode(encoding)
         assert fix_in_memory(data, lint)[1].changes == []
+
+
+@pytest.mark.parametrize(
+    ("text", "template"),
+    [
+        ("bad\n", "return"),
+        ("a @ b\nbad\n", "print a"),
+        ("a @ b\nbad\n", "nonlocal a"),
+        ("bad\n", "x = 1 \\\\"),
+        ("if a:\n\tb\n\tbad\n", "c\n        d"),
+        ("print a\ndef f(b):\n    bad\n", "global b"),
+    ],
+)
+def test_repair_that_the_files_python_would_refuse_is_dropped(text, template):
+    assert fix_in_memory(text.encode(), replacing({"bad": "good"}))[0] != text.encode()
+    assert fix_in_memory(text.encode(), replacing({"bad": template}))[0] == text.encode()
+
+
+def test_repair_that_breaks_a_cell_is_dropped():
+    assert fix_in_memory(notebook("bad"), replacing({"bad": "("}), "a.ipynb")[0] == notebook("bad")
+
+
+def test_repair_is_dropped_if_the_analysis_of_its_result_fails():
+    def lint(paths, project):
+        source = project.source(paths[0])
+        failure = finding(source, 0, 0, [])._replace(rule="internal-error", fix=None)
+        return replacing({"old": "new"})(paths, project) or [failure]
+
+    assert fix_in_memory(b"old\n", lint)[0] == b"old\n"

@@ -31,6 +31,13 @@ def test_permissions_and_links_are_kept(script):
     assert sorted(os.listdir(script.parent)) == ["a.py", "link.py"]
 
 
+@posix
+def test_another_hard_link_keeps_the_old_content(script):
+    os.link(script, script.with_name("other.py"))
+    fix_paths([str(script)], LINT)
+    assert (script.read_text(), script.with_name("other.py").read_text()) == ("new\n", "old\n")
+
+
 def test_read_only_file_is_left_with_its_finding(script):
     script.chmod(0o444)
     outcome = fix_paths([str(script)], LINT)
@@ -97,6 +104,8 @@ def test_git_applies_the_diff(tmp_path):
         "café.py": b"# coding: latin-1\nold  # \xe9\n",
         'odd\t"name".py': b"\xef\xbb\xbfold\x0c\n",
         "cr.py": b"a\rold\rb\r",
+        "far apart.py": b"old\n" + b"same\n" * 5000 + b"old\nsame\nold\n" + b"same\n" * 9,
+        "long run.py": b"a\n" + b"old\n" * 450 + b"b\n",
     }
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)

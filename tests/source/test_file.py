@@ -63,16 +63,17 @@ def test_empty_file(text):
 
 
 def test_check_takes_the_full_path_when_in_doubt():
-    Source.from_text("True = 1\ntype A = int\n").check()
+    Source.from_text("True = 1\n").check()
+    Source.from_text("type A = int\n").check()
     with pytest.raises(SourceError, match="expected ':'"):
         Source.from_text("if a\n  b\n").check()
 
 
 def test_reading_and_checking_do_not_import_libcst(tmp_path):
-    (tmp_path / "old.py").write_text("print 'a', 0755\nexec b\n")
+    (tmp_path / "plain.py").write_text("print('a')\n" * 10_000)
     script = (
         "import sys; from scanlint.source.project import Project\n"
-        "Project().source('old.py').check(); sys.exit('libcst' in sys.modules)"
+        "Project().source('plain.py').check(); sys.exit('libcst' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 0
 

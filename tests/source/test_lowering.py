@@ -110,11 +110,22 @@ def f(a, b=default):
         ("x = 1\ny = 089\n", 2, "not a valid number"),
         ("x = 1\ny = f'{a b}'\n", 2, "invalid syntax"),
         ("from __future__ import print_function\nprint 'a'\n", 2, "print"),
+        ("x = 1\nfrom __future__ import division\n", 2, "before all other code"),
+        ("if a:\n    return 1\n", 2, "outside a function"),
+        ("def f():\n    class A: return\n", 2, "outside a function"),
+        ("x = 1\ny = yield\n", 2, "outside a function"),
+        ("for a in b: pass\nelse: break\n", 2, "outside a loop"),
+        ("while a:\n    def f(): continue\n", 2, "outside a loop"),
+        ("a = f'{b}'\nprint a\n", 2, "only Python 3 accepts `a = f'{b}'`"),
+        ("print a\nprint(b, end='')\n", 1, "only Python 3 accepts `print(b, end='')`"),
+        ("a = 0755\n*b, c = d\n", 1, "only Python 3 accepts `*b, c = d`"),
+        ("def f(a: int):\n    return ur'a'\n", 2, "only Python 2 accepts this"),
     ],
 )
-def test_syntax_error_names_cause_and_line(text, line, words):
+@pytest.mark.parametrize("read", [Source.check, lambda source: source.tree], ids=["checked", "parsed"])
+def test_syntax_error_names_cause_and_line(text, line, words, read):
     source = Source.from_text(text)
     with pytest.raises(SourceError) as caught:
-        _ = source.tree
+        read(source)
     assert words in caught.value.message
     assert source.error_span(caught.value).line == line

@@ -57,12 +57,16 @@ def test_other_language_has_no_code():
     assert Source.from_bytes(data, "a.ipynb").tree.body == ()
 
 
-def test_syntax_error_names_the_cell():
-    source = read("a", "b\nif c\n  d")
-    with pytest.raises(SourceError) as caught:
-        source.check()
-    span = source.error_span(caught.value)
-    assert (span.cell, span.line) == (2, 2)
+def test_each_broken_cell_is_named_and_the_others_are_read():
+    source = read("a", "b\nif c\n  d", "f(", "e", ")", "if g:", "  last")
+    spans = map(source.error_span, source.cell_errors)
+    assert [(span.cell, span.line) for span in spans] == [(2, 2), (3, 1), (5, 1), (6, 1)]
+    assert {"a", "e", "last"} <= set(names(source).split())
+
+
+def test_cells_are_compiled_apart():
+    source = read("print 'a'", "from __future__ import division", "await b")
+    assert (source.cell_errors, names(source)) == ([], "print b")
 
 
 @pytest.mark.parametrize(

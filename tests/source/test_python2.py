@@ -68,6 +68,8 @@ def test_forms_without_a_twin():
         ("f(a, *b, k=1)", None),
         ("f(*b, a)", 3),
         ("print >>f, a @ b", 3),
+        ("print -a @ b", 3),
+        ("try: a @ b\nexcept A, B: pass", 3),
         ("a @ b", 3),
         ("a, *b = c", 3),
         ("def f(a: int): pass", 3),

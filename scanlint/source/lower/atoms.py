@@ -59,7 +59,7 @@ class Atoms(Cursor, ABC):
         if self.text.startswith(("l", "L"), end):
             end = self.offset = end + 1
         if "_" in found[0]:
-            self.demands.add(3)
+            self.demand(3)
         return nodes.Opaque(start, end, ()) if value is None else nodes.Constant(start, end, value)
 
     def _strings(self, first: int, last: int) -> nodes.Node:
@@ -79,11 +79,11 @@ class Atoms(Cursor, ABC):
                 texts.append(literals.string_value(self.text[body : end - len(quote)], prefix))
                 parts.append(nodes.Constant(start, end, texts[-1]))
             if prefix in ("ur", "rb"):
-                self.demands.add(2 if prefix == "ur" else 3)
+                self.demand(2 if prefix == "ur" else 3)
         return kind(first, last, tuple(parts)) if kind else nodes.Constant(first, last, "".join(texts))
 
     def _template(self, body: int, prefix: str, quote: str) -> list[nodes.Node]:
-        self.demands.add(3)
+        self.demand(3)
         found: list[literals.Field | literals.Piece] = []
         literals.template(self.text, body, quote, found)
         parts: list[nodes.Node] = []

@@ -39,7 +39,7 @@ class Bindings(Atoms):
     def bind(self, target: nodes.Node) -> nodes.Node:
         scope = self.scope
         if isinstance(target, nodes.Constant) and isinstance(target.value, bool):
-            self.demands.add(2)
+            self.demand(2)
             target = nodes.Name(target.start, target.end, str(target.value))
         if isinstance(target, nodes.Name):
             scope.bind(target.id)
@@ -89,14 +89,14 @@ class Bindings(Atoms):
     def keyword(self, word: str, asynchronous: cst.Asynchronous | None) -> int:
         if asynchronous is None:
             return self.take(word)
-        self.demands.add(3)
         start = self.take("async")
+        self.demand(3)
         self.take(word)
         return start
 
     def walrus(self, node: cst.NamedExpr) -> nodes.Node:
-        self.demands.add(3)
         target = self.target(node.target)
+        self.demand(3)
         if not isinstance(target, nodes.Name):
             raise SourceError("`:=` can only assign to a name", target.start)
         value = self.expression(node.value)
@@ -105,7 +105,7 @@ class Bindings(Atoms):
 
     def lambda_(self, node: cst.Lambda) -> nodes.Node:
         start = self.take("lambda")
-        inner = ScopeFacts(self.scope)
+        inner = ScopeFacts(self.scope, is_function=True)
         parameters = self.parameters(node.params, inner)
         outer, self.scope = self.scope, inner
         value = self.expression(node.body)
@@ -121,7 +121,7 @@ class Bindings(Atoms):
         if node.star_kwarg is not None:
             found.append(self._parameter(node.star_kwarg, "double_star", inner))
         if node.kwonly_params or node.posonly_params:
-            self.demands.add(3)
+            self.demand(3)
         refuse_repeats(found, "parameter")
         return tuple(found)
 
@@ -149,7 +149,7 @@ class Bindings(Atoms):
 
     def annotation(self, node: cst.Annotation | None) -> None:
         if node is not None:
-            self.demands.add(3)
+            self.demand(3)
             self.expression(node.annotation)
 
 

@@ -27,9 +27,13 @@ class Cursor:
         self.offset = 0
         # The start of the last expression lowered, with any parentheses around it.
         self.first = 0
-        # The major versions that the syntax so far demands.
-        self.demands: set[int] = {2} if skeleton.masked.is_python2 else set()
-        self.prints_with_keywords = False
+        # Each major version that the unmasked syntax so far demands, and where it first does.
+        self.demands: dict[int, int] = {}
+        self.print_with_keywords: int | None = None
+
+    def demand(self, version: int) -> None:
+        """The last token taken belongs to a form that only this Python has."""
+        self.demands.setdefault(version, self.offset - 1)
 
     def take(self, token: str) -> int:
         start = self.code.index(token, self.offset)

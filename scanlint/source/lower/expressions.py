@@ -78,7 +78,7 @@ class Expressions(Bindings):
                     raise SourceError("an expression is missing here")
         except SourceError as error:
             raise SourceError(error.message, min(end, start + max(0, error.offset - 1))) from error
-        self.demands |= inner.demands
+        self.demands = dict.fromkeys(inner.demands, start) | self.demands
         for part in nodes.walk(lowered):
             part.start, part.end = max(start, part.start + start - 1), min(end, part.end + start - 1)
         return lowered
@@ -100,7 +100,7 @@ class Expressions(Bindings):
             if function.name in MUTATORS:
                 self.scope.change(function.value)
         elif keywords and type(function) is nodes.Name and function.id == "print":
-            self.prints_with_keywords = True
+            self.print_with_keywords = start
         return nodes.Call(start, self.close(")"), function, arguments, keywords)
 
     def arguments(self, written: Sequence[cst.Arg]) -> tuple[nodes.Block, tuple[nodes.Keyword, ...]]:
@@ -124,7 +124,7 @@ class Expressions(Bindings):
                 else:
                     keywords.append(nodes.Keyword(start, self.offset, None, value))
         if starred is not None and starred < len(arguments) - 1:
-            self.demands.add(3)
+            self.demand(3)
         if len(keywords) > 1:
             refuse_repeats(keywords, "keyword")
         return tuple(arguments), tuple(keywords)
@@ -159,8 +159,8 @@ class Expressions(Bindings):
         return nodes.Slice(start, self.offset, lower, upper, step)
 
     def _starred(self, node: cst.StarredElement | cst.Index) -> nodes.Node:
-        self.demands.add(3)
         start = self.take("*")
+        self.demand(3)
         value = self.expression(node.value)
         self.first = start
         return nodes.Starred(start, self.offset, value)
@@ -190,8 +190,8 @@ class Expressions(Bindings):
             if isinstance(element, cst.DictElement):
                 keys.append(self.expression(element.key))
             else:
-                self.demands.add(3)
                 self.take("**")
+                self.demand(3)
                 keys.append(None)
             values.append(self.expression(element.value))
         return nodes.DictDisplay(start, self.close("}"), tuple(keys), tuple(values))
@@ -201,7 +201,7 @@ class Expressions(Bindings):
         for token in symbol.split():
             self.take(token)
         if symbol == "@":
-            self.demands.add(3)
+            self.demand(3)
         return symbol
 
     def _binary(self, node: cst.BinaryOperation | cst.BooleanOperation) -> nodes.Node:
@@ -244,17 +244,20 @@ class Expressions(Bindings):
     def _yield(self, node: cst.Yield) -> nodes.Node:
         self.scope.is_generator = True
         start = self.take("yield")
+        # In brackets it may lie in a generator expression, which is a function to Python 2.
+        if not (self.scope.is_function or node.lpar):
+            raise SourceError("`yield` is outside a function", start)
         value = self.source(node.value) if isinstance(node.value, cst.From) else self.optional(node.value)
         return nodes.Yield(start, self.offset, value, isinstance(node.value, cst.From))
 
     def source(self, node: cst.From) -> nodes.Node:
-        self.demands.add(3)
         self.take("from")
+        self.demand(3)
         return self.expression(node.item)
 
     def _await(self, node: cst.Await) -> nodes.Node:
-        self.demands.add(3)
         start = self.take("await")
+        self.demand(3)
         value = self.expression(node.expression)
         return nodes.Opaque(start, self.offset, (value,))
 

@@ -8,6 +8,7 @@ from typing import Any
 import libcst as cst
 
 from scanlint.source import nodes
+from scanlint.source.errors import SourceError
 from scanlint.source.lower.expressions import Expressions
 
 _TOKEN = re.compile(r"[^\s;:]")
@@ -82,6 +83,8 @@ class SimpleStatements(Expressions):
 
     def return_(self, node: cst.Return) -> nodes.Node:
         start = self.take("return")
+        if not self.scope.is_function:
+            raise SourceError("`return` is outside a function", start)
         value = self.optional(node.value)
         return nodes.Return(start, self.offset, value)
 
@@ -100,7 +103,10 @@ class SimpleStatements(Expressions):
 
     def jump(self, node: cst.Pass | cst.Break | cst.Continue) -> nodes.Node:
         kind = _JUMPS[type(node)]
-        return nodes.Jump(self.take(kind), self.offset, kind)
+        start = self.take(kind)
+        if kind != "pass" and not self.scope.open_loops:
+            raise SourceError(f"`{kind}` is outside a loop", start)
+        return nodes.Jump(start, self.offset, kind)
 
     def declare(self, node: cst.Global | cst.Nonlocal) -> nodes.Node:
         is_global = isinstance(node, cst.Global)
@@ -111,7 +117,7 @@ class SimpleStatements(Expressions):
             names.append(nodes.Name(self.offset - len(name), self.offset, name))
             (self.scope.declared_global if is_global else self.scope.declared_nonlocal).add(name)
         if not is_global:
-            self.demands.add(3)
+            self.demand(3)
         return nodes.Declare(start, self.offset, tuple(names))
 
     def import_(self, node: cst.Import) -> nodes.Node:
@@ -149,8 +155,8 @@ class SimpleStatements(Expressions):
         return nodes.Imported(start, self.offset, name, alias)
 
     def type_alias(self, node: cst.TypeAlias) -> nodes.Node:
-        self.demands.add(3)
         start = self.take("type")
+        self.demand(3)
         target = self.target(node.name)
         self.type_parameters(node.type_parameters)
         value = self.expression(node.value)
@@ -159,7 +165,7 @@ class SimpleStatements(Expressions):
     def type_parameters(self, node: cst.TypeParameters | None) -> None:
         if node is None:
             return
-        self.demands.add(3)
+        self.demand(3)
         for parameter in node.params:
             self.word()
             if isinstance(parameter.param, cst.TypeVar):

@@ -126,7 +126,7 @@ class Statements(SimpleStatements):
         decorators = self._decorators(node.decorators)
         self.keyword("def", node.asynchronous)
         name = self._defined_name(node)
-        inner = ScopeFacts(self.scope)
+        inner = ScopeFacts(self.scope, is_function=True)
         self.close("(")
         parameters = self.parameters(node.params, inner)
         self.close(")")
@@ -147,14 +147,14 @@ class Statements(SimpleStatements):
             bases, keywords = self.arguments([*node.bases, *node.keywords])
             self.close(")")
             if keywords:
-                self.demands.add(3)
+                self.demand(3)
         inner = ScopeFacts(self.scope)
         body = self._scoped(node.body, inner)
         return nodes.Class(start, self.offset, name, decorators, bases, body, inner.close())
 
     def _match(self, node: cst.Match) -> nodes.Node:
-        self.demands.add(3)
         start = self.take("match")
+        self.demand(3)
         subject = self.expression(node.subject)
         cases = [self._case(case) for case in node.cases]
         for case, following in pairwise(cases):
