@@ -9,7 +9,7 @@ from scanlint.events.common import OpRefused
 from scanlint.tensors import Conflict, Tensor
 from scanlint.tensors.replay import Replay
 from scanlint.values import UNKNOWN, Const, Context, Sequence, SliceValue, Unknown, Value, is_none, lift
-from scanlint.values.base import SYMBOLIC
+from scanlint.values.base import NUMBER, SYMBOLIC
 from scanlint.values.containers import frozen
 from scanlint.values.models import LIBRARY, Implementation, Keywords, Model
 from scanlint.values.plain import Plain
@@ -40,7 +40,7 @@ def _collect(values: abc.Iterable[Value], framework: str, found: list[Tensor], d
     complete = True
     # Nested lists may hold one row many times over.
     for value in dict.fromkeys(values) if depth else values:
-        if type(value) is Const:
+        if type(value) is Const or value is NUMBER:
             continue
         if isinstance(value, Tensor):
             if value.framework == framework:

@@ -18,7 +18,7 @@ from scanlint.interpreter.objects import (
     Super,
 )
 from scanlint.values import INSPECTED, UNKNOWN, Const, External, Sequence, SliceValue, Unknown, Value
-from scanlint.values.base import Either
+from scanlint.values.base import NUMBER, Either
 from scanlint.values.containers import PERHAPS
 from scanlint.values.models import LIBRARY
 
@@ -34,7 +34,7 @@ def get(run: Interpreter, owner: Value, name: str) -> Value:
     if isinstance(owner, Either):
         return flow.for_each(run, owner, lambda option: get(run, option, name))
     if isinstance(owner, Unknown):
-        return owner
+        return UNKNOWN if owner is NUMBER else owner
     return find(run, owner, name) or externals.unknown_from(owner)
 
 

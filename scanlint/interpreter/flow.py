@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from scanlint.interpreter.objects import Frame
 from scanlint.source import nodes
 from scanlint.values import INSPECTED, UNKNOWN, Unknown, Value, is_none, join
-from scanlint.values.base import Either
+from scanlint.values.base import NUMBER, Either
 from scanlint.values.heap import Changes, Mark, clock
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def choose(
 
     fork(run, [partial(evaluate, path) for path in paths], doubts or [condition is INSPECTED] * len(paths))
     result = reduce(join, results, results[0]) if results else UNKNOWN
-    return INSPECTED if result is UNKNOWN and condition is INSPECTED else result
+    return INSPECTED if result in (UNKNOWN, NUMBER) and condition is INSPECTED else result
 
 
 def for_each(run: Interpreter, either: Either, use: Callable[[Value], Value]) -> Value:
@@ -195,4 +195,4 @@ class Exits:
     @property
     def value(self) -> Value:
         result = reduce(join, self.values)
-        return INSPECTED if result is UNKNOWN and self.guarded else result
+        return INSPECTED if result in (UNKNOWN, NUMBER) and self.guarded else result

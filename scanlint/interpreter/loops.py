@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from scanlint.interpreter import expressions, flow, iteration, mutation, statements, targets, variables
 from scanlint.interpreter.objects import Frame, Stream
 from scanlint.source import nodes
-from scanlint.values import INSPECTED, UNKNOWN, Const, Mapping, Sequence, Unknown, Value
+from scanlint.values import INSPECTED, Const, Mapping, Sequence, Unknown, Value
+from scanlint.values.base import NUMBER
 from scanlint.values.containers import summary
 from scanlint.values.heap import ABSENT, Mark
 
@@ -121,8 +122,8 @@ def _rest(run: Interpreter, mark: Mark, rest: flow.Path) -> bool:
         run.repeating = repeating
 
 
-def _is_number(content: object) -> bool:
-    return type(content) is Const and type(content.value) in (int, float)
+def _are_other_numbers(before: object, now: object) -> bool:
+    return isinstance(before, Const) and isinstance(now, Const) and before.join(now) is NUMBER
 
 
 def _widen(run: Interpreter, mark: Mark) -> None:
@@ -133,13 +134,13 @@ def _widen(run: Interpreter, mark: Mark) -> None:
             continue
         now = store.slots[key]
         if isinstance(store, Frame):
-            if _is_number(before) and _is_number(now) and before.value != now.value:
-                heap.write(store, key, UNKNOWN)
+            if _are_other_numbers(before, now):
+                heap.write(store, key, NUMBER)
         elif not (type(before) is tuple and type(now) is tuple):
             continue
         elif isinstance(store, Mapping):
-            if _is_number(before[1]) and _is_number(now[1]) and before[1].value != now[1].value:
-                heap.write(store, key, (now[0], UNKNOWN))
+            if _are_other_numbers(before[1], now[1]):
+                heap.write(store, key, (now[0], NUMBER))
         elif isinstance(store, Sequence) and len(before) != len(now):
             heap.write(store, key, summary(now))
 

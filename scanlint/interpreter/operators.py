@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from scanlint.interpreter import attributes, externals, forgetting, iteration, mutation, strings, subscripts
 from scanlint.interpreter.objects import INERT, Instance, flag_origin
 from scanlint.values import UNKNOWN, Const, Mapping, Sequence, Unknown, Value
+from scanlint.values.base import NUMBER, is_number
 from scanlint.values.containers import MAX_ITEMS
 from scanlint.values.models import NOT_IMPLEMENTED
 
@@ -57,6 +58,8 @@ def binary(run: Interpreter, symbol: str, left: Value, right: Value) -> Value:
             return strings.operate(run, symbol, left, right)
         if type(right) is Const:
             return _of_numbers(run, symbol, left, right)
+    if is_number(left) and is_number(right):
+        return NUMBER
     name = BINARY[symbol]
     result = overloaded(run, left, f"__{name}__", right, f"__r{name}__")
     if result is not None:
@@ -89,7 +92,7 @@ def _of_numbers(run: Interpreter, symbol: str, left: Const, right: Const) -> Val
         classic = run.classic_division
         # Where either Python may run it, an exact quotient is the same size in both.
         if classic is None and (second == 0 or first % second):
-            return UNKNOWN
+            return NUMBER
         symbol = "/" if classic is False else "//"
     return computed(run, FUNCTIONS[symbol], left, right)
 

@@ -18,7 +18,7 @@ from scanlint.values import (
     is_none,
     join,
 )
-from scanlint.values.base import Either
+from scanlint.values.base import NUMBER, Either
 
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
@@ -47,7 +47,7 @@ def _within(index: int | slice | None, length: int) -> bool:
 
 def get(run: Interpreter, owner: Value, index: Value) -> Value:
     if isinstance(owner, Unknown):
-        return owner
+        return UNKNOWN if owner is NUMBER else owner
     if isinstance(owner, Sequence):
         return _of_sequence(run, owner, index)
     if isinstance(owner, Mapping):

@@ -59,16 +59,18 @@ class Unknown(Value):
     __slots__ = ()
 
     def __repr__(self) -> str:
-        return "INSPECTED" if self is INSPECTED else "UNKNOWN"
+        return "INSPECTED" if self is INSPECTED else "NUMBER" if self is NUMBER else "UNKNOWN"
 
     def join(self, other: Value) -> Value:
-        return self if self is INSPECTED else UNKNOWN
+        return self if self is INSPECTED or (self is NUMBER and is_number(other)) else UNKNOWN
 
 
 UNKNOWN = Unknown()
 # An unknown that may encode a fact about a library or its objects, such as a rank or a version. A branch
 # on it may be the very guard that makes its body right, so nothing in that branch is reported.
 INSPECTED = Unknown()
+# An unknown that is surely a Python int or float, and so neither a tensor nor an array.
+NUMBER = Unknown()
 
 
 class Const(Value):
@@ -83,7 +85,11 @@ class Const(Value):
 
     def join(self, other: Value) -> Value:
         same = type(other) is Const and type(other.value) is type(self.value) and other.value == self.value
-        return self if same else UNKNOWN
+        return self if same else NUMBER if is_number(self) and is_number(other) else UNKNOWN
+
+
+def is_number(value: object) -> bool:
+    return value is NUMBER or (type(value) is Const and type(value.value) in (int, float))
 
 
 NONE = Const(None)

@@ -138,7 +138,7 @@ EXACT = {
             return options
         result = train(depth=3)
     """,
-    "layer by name": "def ff(): return 1\nresult = eval('ff')(), globals()['ff']()",
+    "layer by name": "def ff(): return 1\nresult = eval('ff')(), globals()['ff'](), eval('lambda x: abs(x)')(-2)",
     "loops": """
         result = []
         for i in range(9):

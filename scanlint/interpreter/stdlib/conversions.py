@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from scanlint.interpreter import attributes, comparisons, externals, operators, strings
 from scanlint.interpreter.objects import Stream
 from scanlint.values import FALSE, UNKNOWN, Const, Mapping, Sequence, Unknown, Value
+from scanlint.values.base import INSPECTED, NUMBER
 from scanlint.values.models import constant, model
 
 if TYPE_CHECKING:
@@ -30,7 +31,9 @@ def _register_numeric(name: str, function: Callable[..., Any], special: str) -> 
         constants = [operand for operand in operands if isinstance(operand, Const)]
         if len(constants) == len(operands):
             return operators.computed(run, function, *constants)
-        return attributes.special(run, operands[0], special) or externals.unknown_from(*operands)
+        result = attributes.special(run, operands[0], special) or externals.unknown_from(*operands)
+        # `abs` alone gives what it is given, which may be an array.
+        return NUMBER if result is UNKNOWN and (function is not abs or operands[0] is NUMBER) else result
 
 
 def _register_operator(symbol: str, name: str) -> None:
@@ -61,6 +64,11 @@ def to_str(run: Interpreter, value: Value) -> Value:
 
 @model("builtins.len")
 def length(run: Interpreter, value: Value) -> Value | int:
+    result = _length(run, value)
+    return NUMBER if isinstance(result, Unknown) and result is not INSPECTED else result
+
+
+def _length(run: Interpreter, value: Value) -> Value | int:
     if isinstance(value, Sequence):
         if value.items is None or (value.kind == "set" and len(value.items) > 1):
             return (

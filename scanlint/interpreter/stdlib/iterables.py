@@ -17,6 +17,7 @@ from scanlint.interpreter import (
 )
 from scanlint.interpreter.objects import Stream, flag_origin
 from scanlint.values import NONE, UNKNOWN, Const, Sequence, SliceValue, Unknown, Value, is_none, join
+from scanlint.values.base import NUMBER, is_number
 from scanlint.values.containers import Kind, summary
 from scanlint.values.models import model
 
@@ -59,18 +60,18 @@ def make_range(run: Interpreter, first: Value, *rest: Value, **display: Value) -
     numbers = [subscripts.as_index(run, bound) for bound in bounds]
     known = [number for number in numbers if number is not None]
     origin = flag_origin(run.site, *bounds)
-    start = UNKNOWN if numbers[0] is None else Const(numbers[0], origin)
+    start = NUMBER if numbers[0] is None else Const(numbers[0], origin)
     if len(known) < len(numbers) or known[2:] == [0] or max(map(abs, known)) > 2**62:
-        return Stream(start, UNKNOWN)
+        return Stream(start, NUMBER)
     numbered = range(*known)
     if len(numbered) > MAX_RANGE:
-        return Stream(start, UNKNOWN, len(numbered), Const(numbered[-1], origin))
+        return Stream(start, NUMBER, len(numbered), Const(numbered[-1], origin))
     return Sequence("list", tuple(Const(number, origin) for number in numbered), origin)
 
 
 @model("itertools.count")
 def count(start: Value = ZERO, step: Value = NONE) -> Value:
-    return Stream(start, UNKNOWN)
+    return Stream(start, NUMBER)
 
 
 @model("builtins.iter", "tqdm.tqdm")
@@ -110,7 +111,7 @@ def enumerated(run: Interpreter, iterable: Value, start: Value = ZERO) -> Value:
     items, offset = iteration.items_of(run, iterable), subscripts.as_index(run, start)
     if isinstance(items, Stream):
         return Stream(
-            Sequence("tuple", (start, items.first)), Sequence("tuple", (UNKNOWN, items.rest)), items.length
+            Sequence("tuple", (start, items.first)), Sequence("tuple", (NUMBER, items.rest)), items.length
         )
     numbers = [UNKNOWN if offset is None else Const(offset + index, run.site) for index in range(len(items))]
     return Sequence("list", tuple(Sequence("tuple", pair) for pair in zip(numbers, items, strict=True)))
@@ -211,7 +212,7 @@ def _register_extreme(name: str, symbol: str) -> None:
         for item in items[1:]:
             better = comparisons.truth(run, comparisons.compare(run, symbol, item, best))
             if isinstance(better, Unknown):
-                return externals.unknown_from(*items)
+                return NUMBER if all(map(is_number, items)) else externals.unknown_from(*items)
             best = item if better else best
         return best
 

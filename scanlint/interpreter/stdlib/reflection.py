@@ -27,6 +27,7 @@ from scanlint.interpreter.objects import (
     Partial,
     Super,
 )
+from scanlint.interpreter.stdlib.wrappers import IDENTITY
 from scanlint.values import (
     INSPECTED,
     UNKNOWN,
@@ -44,7 +45,10 @@ from scanlint.values.models import LIBRARY, model
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
-DOTTED_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*")
+DOTTED = r"[A-Za-z_][\w.]*"
+NAMED_FUNCTION = re.compile(
+    rf"(?P<name>{DOTTED})|lambda +(?P<x>\w+) *: *(?:(?P<same>(?P=x))|(?P<called>{DOTTED})\((?P=x)\))"
+)
 
 
 @model("builtins.isinstance")
@@ -173,11 +177,13 @@ def update_globals(run: Interpreter, table: Value, /, *others: Value, **entries:
 
 @model("builtins.eval")
 def evaluate_text(run: Interpreter, text: Value) -> Value:
-    """Only a dotted name is followed, which is how options name a layer or an activation."""
-    written = as_str(text)
-    if written is None or not DOTTED_NAME.fullmatch(written):
+    """Only the ways in which options name a layer or an activation are followed: `f`, or `lambda x: f(x)`."""
+    match = NAMED_FUNCTION.fullmatch((as_str(text) or "").strip())
+    if match is None:
         return UNKNOWN
-    first, *rest = written.split(".")
+    if match["same"]:
+        return External(IDENTITY)
+    first, *rest = (match["name"] or match["called"]).split(".")
     value = variables.read(run, first)
     for name in rest:
         value = attributes.get(run, value, name)
