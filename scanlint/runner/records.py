@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import cache
@@ -84,13 +85,33 @@ class Records:
 
         paying = min(available_cores(), max(1, sum(task.weight for task in tasks) // WORKER_WEIGHT))
         jobs = min(self._configuration.run.values.get("jobs", paying), len(tasks))
-        prepare({name for task in tasks for name in task.frameworks})
+        self._prepare(tasks)
         with ExitStack() as stack:
             if jobs > 1 and self._store.folder is None:
                 self._share_trees(stack)
             for index, result in stack.enter_context(closing(perform(work, len(tasks), jobs))):
                 task = tasks[index]
                 yield task, failed(task.source, result.cause) if isinstance(result, Died) else result
+
+    def _prepare(self, tasks: Sequence[Task]) -> None:
+        """LibCST takes longer to import than the models. After a small edit, the two load side by side."""
+        from scanlint.runner.workers import perform
+
+        frameworks = {name for task in tasks for name in task.frameworks}
+        analysed = [task for task in tasks if task.frameworks]
+        # Files that were checked before have left the trees of their imports in the cache.
+        if all(self._store.get(task.slot) for task in analysed):
+            edited = [task for task in analysed if self._trees.lacks(task.source)]
+            if sum(task.weight for task in edited) < WORKER_WEIGHT:
+                parsing = perform(
+                    lambda index: self._trees.keep(edited[index].source),
+                    len(edited),
+                    int(bool(edited)),
+                    meanwhile=lambda: prepare(frameworks, parser=False),
+                )
+                deque(parsing, maxlen=0)
+                return
+        prepare(frameworks, parser=True)
 
     def _share_trees(self, stack: ExitStack) -> None:
         """Without a cache, workers pass trees to each other through a folder that lasts as long as they do."""

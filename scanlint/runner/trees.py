@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -32,15 +33,23 @@ class Trees:
     def load(self, source: Source, parse: Callable[[], nodes.Module]) -> nodes.Module:
         from scanlint.source import codec
 
-        slot, key = f"tree {source.path}", content_key(source)
-        if (text := self.cache.get(slot, key)) is not None:
+        if (text := self.cache.get(*_entry(source))) is not None:
             tree = codec.decode(text)
         else:
             tree = parse()
             if self.cache.folder is not None:
-                self.cache.put(slot, key, codec.encode(tree))
+                self.cache.put(*_entry(source), codec.encode(tree))
         self._held[source.path] = source
         return tree
+
+    def lacks(self, source: Source) -> bool:
+        """Whether a source's tree would be taken from the cache, but is not there yet."""
+        return isinstance(source, _SharedSource) and self.cache.get(*_entry(source)) is None
+
+    def keep(self, source: Source) -> None:
+        """Parse a source for the cache. An error comes up again when it is checked."""
+        with suppress(Exception):
+            _ = source.tree
 
     def trim(self, used: set[str]) -> None:
         """Between two files: drop the trees that have gone unused for longest, if too many are held."""
@@ -56,6 +65,10 @@ class Trees:
                 vars(source).pop(computed, None)
         # Finished analyses are cycles that still refer to these trees.
         gc.collect()
+
+
+def _entry(source: Source) -> tuple[str, str]:
+    return f"tree {source.path}", content_key(source)
 
 
 class _SharedSource(Source):

@@ -28,11 +28,12 @@ def available_cores() -> int:
 
 
 def perform(
-    work: Callable[[int], Result], count: int, jobs: int
+    work: Callable[[int], Result], count: int, jobs: int, meanwhile: Callable[[], None] = lambda: None
 ) -> Generator[tuple[int, Result | Died], None, None]:
     """`work(index)` for each index below `count`, as each is finished.
 
     Each worker has a run of neighbouring tasks, which tend to need the same modules.
+    `meanwhile` is called in this process once the workers have begun.
     """
     queues = [deque(range(count * job // jobs, count * (job + 1) // jobs)) for job in range(jobs)]
     workers: dict[Connection, _Worker] = {}
@@ -60,6 +61,7 @@ def perform(
     try:
         for queue in queues:
             start(queue)
+        meanwhile()
         while doing:
             for pipe in wait(list(doing)):
                 assert isinstance(pipe, Connection)
@@ -92,6 +94,11 @@ def _serve(work: Callable[[int], object], pipe: Connection, inherited: Sequence[
             pipe.send(work(pipe.recv()))
     finally:
         os._exit(1)
+
+
+# CPython keeps frames in 16 kB blocks, and asks the system for one whenever a recursion crosses the edge
+# of the last. A frame of just over 1 MB gets a block of 2 MB, and the analysis runs in the rest of that.
+_serve.__code__ = _serve.__code__.replace(co_stacksize=2**17)
 
 
 def _stop(pipe: Connection, worker: _Worker) -> int:
