@@ -6,6 +6,7 @@ from scanlint.api import (
     Event,
     FunctionCalled,
     FunctionCompiled,
+    GradientTaken,
     OpRefused,
     Program,
     Site,
@@ -21,6 +22,8 @@ RESHAPES = frozenset({"reshape", "flatten", "ravel"})
 
 
 def may_never_fail(event: OpRefused, program: Program) -> bool:
+    if event.framework != "theano" or not event.conflict.at_run:
+        return False
     # An index that runs off a tensor with one axis too many is the same fault as what that then breaks.
     if event.conflict.raises == "IndexError" and event.at in program.once(_behind_refusals):
         return True
@@ -28,14 +31,18 @@ def may_never_fail(event: OpRefused, program: Program) -> bool:
     # Of two reshapes in a row, the optimizer keeps only the second.
     if event.op.endswith(".reshape") and uses and uses <= SIZE_READERS | RESHAPES:
         return True
+    # The optimizer takes an entry of each operand, and never builds the whole of an elementwise result.
+    if uses == {"__getitem__"} and event.op.endswith("__") and all(t.rank == 1 for t in event.operands):
+        return True
     functions = program.events_of(FunctionCompiled)
-    needing = [function for function in functions if _computes(function, event, program)]
+    needing = [function for function in functions if _computes(function, event)]
     if needing:
         never_run = all(_is_expected(function, event.conflict.raises, program) for function in needing)
     else:
         # Code that compiles nothing leaves that to its callers.
         never_run = any(function.entry == event.entry for function in functions)
         never_run = never_run or (bool(uses) and uses <= SIZE_READERS)
+        never_run = never_run or _only_differentiated(event.result, program)
     return never_run or _sizes_may_change(event, set() if event.site != event.at else program.once(_replaced))
 
 
@@ -49,20 +56,15 @@ def _calls(function: FunctionCompiled, program: Program) -> list[Event]:
     return [call for call in program.events_of(FunctionCalled) if call.function is function]
 
 
-def _computes(function: FunctionCompiled, event: OpRefused, program: Program) -> bool:
-    graph = reach(function.roots).possibly
-    if event.result not in graph:
-        return False
-    stops = set(SIZE_READERS)
+def _computes(function: FunctionCompiled, event: OpRefused) -> bool:
     # Fed sizes may be the very reason for a lazy branch.
-    if event.site != event.at:
-        stops.add("ifelse")
-    # A gradient need not use the values that its cost does.
-    if not _calls(function, program):
-        stops.add("grad")
-    cuts = {tensor for tensor in graph if tensor.op.rpartition(".")[2] in stops}
-    cuts.update(each.variable for each in function.inputs)
-    return event.result in reach(function.roots, cuts).possibly
+    return event.result in function.computes(("ifelse",) if event.site != event.at else ())
+
+
+def _only_differentiated(result: Tensor, program: Program) -> bool:
+    """Whether it is part of a cost whose gradients do not need its value."""
+    taken = [gradient for gradient in program.events_of(GradientTaken) if result in gradient.behind_cost]
+    return bool(taken) and not any(result in gradient.computes() for gradient in taken)
 
 
 def _is_expected(function: FunctionCompiled, raises: str, program: Program) -> bool:

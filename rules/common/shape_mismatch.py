@@ -74,7 +74,7 @@ def shape_mismatch(event: OpRefused, program: Program) -> Iterator[Finding]:
     conflict = event.conflict
     if not isinstance(conflict, ShapeConflict):
         return
-    if event.framework == "theano" and conflict.at_run and may_never_fail(event, program):
+    if may_never_fail(event, program):
         return
     sizes = {note.at: note for note in size_notes(conflict.dims) if note.at not in (None, event.at)}
     notes = operand_notes(event, list(sizes.values())[:MAX_SIZE_NOTES])

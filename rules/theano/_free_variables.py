@@ -18,6 +18,8 @@ from scanlint.api import (
     reach,
 )
 
+from ._callers import covers_all_callers
+from ._index import Index
 from ._repairs import dtype_text, fix_of, own_call, rewrite
 
 KINDS = ("scalar", "vector", "matrix", "tensor3", "tensor4")
@@ -90,6 +92,8 @@ def free_variable(variable: Tensor, program: Program, flags_unwanted: bool = Fal
         or (not flags_unwanted and any(_relies_on_flag(function, twin) for twin in twins))
         for function in functions
     )
+    unseen = variable.site in program.once(Index).escaped_sites
+    safe = safe and not unseen and covers_all_callers((twin.site for twin in twins), program)
     call = own_call(variable)
     return fix_of(_declaration(call, twins) if call else None, safe)
 

@@ -9,11 +9,14 @@ from scanlint.api import (
     CallArgument,
     FunctionCalled,
     FunctionCompiled,
+    GradientTaken,
     Program,
     ScanState,
     ScanTraced,
     Site,
     Tensor,
+    VariableEscaped,
+    reach,
 )
 
 from ._places import state_site
@@ -23,6 +26,7 @@ class Index:
     """Get it with `program.once(Index)`."""
 
     def __init__(self, program: Program) -> None:
+        self.program = program
         self.loops = program.events_of(ScanTraced)
         self.functions = program.events_of(FunctionCompiled)
         # The functions that hold each loop, and the calls of each function.
@@ -31,16 +35,16 @@ class Index:
         # The loops built at each call, and those whose steps return by the same expressions.
         self.built_at: dict[Site, list[ScanTraced]] = defaultdict(list)
         self.returning_by: dict[tuple[Site, ...], list[ScanTraced]] = defaultdict(list)
-        # The arguments by the call and place that pass them, and by where they were made.
-        self.passed_at: dict[tuple[Site, int | str], list[CallArgument]] = defaultdict(list)
+        # The calls by where they are written, and their arguments by where those were made.
+        self.called_at: dict[Site, list[FunctionCalled]] = defaultdict(list)
         self.made_at: dict[Site | None, list[CallArgument]] = defaultdict(list)
         for function in self.functions:
             for loop in function.loops:
                 self.users[loop].append(function)
         for call in program.events_of(FunctionCalled):
             self.calls[call.function].append(call)
+            self.called_at[call.site].append(call)
             for argument in call.arguments:
-                self.passed_at[call.site, argument.place].append(argument)
                 self.made_at[argument.value.site].append(argument)
         for loop in self.loops:
             self.built_at[loop.site].append(loop)
@@ -61,6 +65,16 @@ class Index:
         graphs = [tuple(function.possibly) for function in self.functions]
         graphs += [loop.operands + loop.copied for loop in self.loops]
         return {tensor.site for graph in graphs for tensor in graph}
+
+    @cached_property
+    def differentiated(self) -> set[ScanState]:
+        return {state for gradient in self.program.events_of(GradientTaken) for state in gradient.states}
+
+    @cached_property
+    def escaped_sites(self) -> set[Site | None]:
+        """Where the variables were made that code which is not analysed may compile."""
+        escaped = (event.variable for event in self.program.events_of(VariableEscaped))
+        return {tensor.site for tensor in reach(escaped).possibly}
 
     @cached_property
     def inputs(self) -> set[Tensor]:

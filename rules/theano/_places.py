@@ -43,13 +43,18 @@ def inside(call: Site, *candidates: Site | None) -> Site:
     return next((site for site in candidates if site is not None and call.contains(site)), call)
 
 
+def called_name(call: Site) -> str | None:
+    """The last part of the name by which a call names its function."""
+    return call.at(call.node.function).text.rpartition(".")[2] if isinstance(call.node, nodes.Call) else None
+
+
 def calls_by_name(call: Site, names: Container[str]) -> bool:
     """Whether a call names one of these functions, or an import of one, so that no `partial` has bound arguments."""
-    if not isinstance(call.node, nodes.Call):
-        return False
-    called = call.at(call.node.function).text.rpartition(".")[2]
+    called = called_name(call)
     imported = (node for node in nodes.walk(call.source.tree) if isinstance(node, nodes.Imported))
-    return called in names or any(node.alias == called and node.name in names for node in imported)
+    return called is not None and (
+        called in names or any(node.alias == called and node.name in names for node in imported)
+    )
 
 
 def loop_argument(call: Site, position: int, keyword: str) -> Site | None:
@@ -69,10 +74,12 @@ def state_site(loop: ScanTraced, state: ScanState) -> Site | None:
 def _unchanged_item(loop: ScanTraced, state: ScanState) -> Site | None:
     """The item of a list that was written elsewhere, unless another may have taken its place since."""
     written = item(loop.holder, state.index, loop.entries)
-    if written is None or state.in_dict or stands_for(written, state.initial):
-        return written
-    birth = state.initial.site
-    return written if birth is not None and written in birth.callers() else None
+    return written if written is None or state.in_dict or _gives(written, state.initial) else None
+
+
+def _gives(site: Site, tensor: Tensor) -> bool:
+    """Whether an expression stands for the tensor, or is a call in which that was made."""
+    return stands_for(site, tensor) or (tensor.site is not None and site in tensor.site.callers())
 
 
 def result_sites(loop: ScanTraced, index: int) -> list[Site]:
@@ -98,7 +105,7 @@ def _returned(loop: ScanTraced, written: Site, index: int) -> Site | None:
 def value_site(pair: Assignment, argument: Site | None) -> Site | None:
     """The expression that gives the value of a pair of `updates` or `givens`, and is used for nothing else."""
     for within in (argument, pair.holder):
-        found = [value for value in _pair_values(within) if stands_for(value, pair.value)]
+        found = [value for value in _pair_values(within) if _gives(value, pair.value)]
         if len(found) == 1:
             return found[0]
     birth = pair.value.site
@@ -112,6 +119,20 @@ def value_site(pair: Assignment, argument: Site | None) -> Site | None:
     if parent is not None and birth in _pair_values(parent):
         return birth
     return None
+
+
+def key_site(value: Site) -> Site | None:
+    """The name or attribute that is written as the key of a pair's value."""
+    pair = value.parent
+    node = pair and pair.node
+    key: nodes.Node | None = None
+    if isinstance(node, nodes.Display):
+        key = node.items[0]
+    elif isinstance(node, nodes.DictDisplay):
+        key = node.keys[node.values.index(value.node)]
+    elif isinstance(node, nodes.Assign) and isinstance(node.targets[0], nodes.Subscript):
+        key = node.targets[0].index
+    return value.at(key) if isinstance(key, (nodes.Name, nodes.Attribute)) else None
 
 
 def _pair_values(within: Site | None) -> Iterable[Site]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from scanlint.api import Edit, Fix, Safety, Site, Spelling, Tensor, name_for, replace, wrap
 
-from ._places import calls_by_name
+from ._places import calls_by_name, key_site
 
 FILLS = ("theano.tensor.zeros", "theano.tensor.ones", "theano.tensor.alloc")
 COMMENT_OR_STRING = re.compile(r"""(#[^\r\n]*)|"[^"\r\n]*"|'[^'\r\n]*'""")
@@ -53,6 +53,18 @@ def cast(site: Site | None, dtype: str | None) -> list[Edit] | None:
     return with_dtype(site, "theano.tensor.cast", dtype)
 
 
+def cast_to_key(value: Site | None, dtypes: set[str | None]) -> list[Edit] | None:
+    """Cast the value of a pair of `updates` or `givens`, whose keys have these dtypes."""
+    if len(dtypes) == 1:
+        return cast(value, next(iter(dtypes)))
+    key = value and key_site(value)
+    return call_around(value, "theano.tensor.cast", f"{key.text}.dtype") if key else None
+
+
+def addbroadcast(site: Site | None, axes: Iterable[int]) -> list[Edit] | None:
+    return call_around(site, "theano.tensor.addbroadcast", *map(str, axes))
+
+
 def unbroadcast(site: Site | None, axes: Iterable[int], symbolic: bool = True) -> list[Edit] | None:
     name = name_for(site, "theano.tensor.unbroadcast") if site else None
     convert = name_for(site, "theano.tensor.as_tensor_variable") if site else None
@@ -63,6 +75,11 @@ def unbroadcast(site: Site | None, axes: Iterable[int], symbolic: bool = True) -
         return [*name.edits, *wrap(site, f"{name.text}(", after)]
     imports = dict.fromkeys([*name.edits, *convert.edits])
     return [*imports, *wrap(site, f"{name.text}({convert.text}(", ")" + after)]
+
+
+def unflagged_on(tensor: Tensor, axes: Iterable[int]) -> bool:
+    shape = tensor.shape
+    return shape is not None and all(axis < len(shape) and shape[axis].broadcast is False for axis in axes)
 
 
 def rewrite(site: Site, text: str) -> list[Edit]:

@@ -12,6 +12,7 @@ from scanlint.api import (
     FunctionCalled,
     Note,
     Program,
+    Safety,
     Site,
     Tensor,
     add_argument,
@@ -24,6 +25,7 @@ from scanlint.api import (
     size_notes,
 )
 
+from ._callers import covers_all_callers, passed_for
 from ._index import Index
 from ._repairs import dtype_text, fix_of, is_fill, own_call, together
 from ._wording import counted, listed, named
@@ -142,27 +144,62 @@ def _refused(call: FunctionCalled, argument: CallArgument, program: Program) -> 
     return Finding(span, message, notes=notes, effect=EFFECT, raises="TypeError", help=advice, fix=fix)
 
 
+def _passed(calls: list[FunctionCalled], place: int | str) -> list[CallArgument]:
+    return [argument for call in calls for argument in call.arguments if argument.place == place]
+
+
 def _concrete(
     call: FunctionCalled, argument: CallArgument, site: Site | None, program: Program
 ) -> Fix | None:
     index = program.once(Index)
-    here = index.passed_at[call.site, argument.place]
-    fills = together(_as_numpy(each, index) for each in here if each.fault == "symbolic")
-    if fills is not None:
+    symbolic = [
+        each for each in _passed(index.called_at[call.site], argument.place) if each.fault == "symbolic"
+    ]
+    fills = together(_as_numpy(each, index) for each in symbolic)
+    if fills is not None and all(_serves_only_calls(each.value, program) for each in symbolic):
         return fix_of(fills, safe=True)
-    # The same expression may give arrays in other calls, such as later passes of a loop.
-    if (
-        site is None
-        or argument.evaluable is None
-        or any(each.evaluable != argument.evaluable for each in here)
-    ):
+    taken = _take_value(call, argument, site, program)
+    return taken if fills is None or (taken and taken.safety is Safety.SAFE) else fix_of(fills, safe=False)
+
+
+def _take_value(
+    call: FunctionCalled, argument: CallArgument, site: Site | None, program: Program
+) -> Fix | None:
+    index = program.once(Index)
+    calls = index.called_at[call.site]
+    # The same expression may give arrays in other calls, such as those of another caller.
+    if any(each.evaluable != argument.evaluable for each in _passed(calls, argument.place)):
+        site = passed_for(site)
+        calls = [each for each in calls if each.site.caller == call.site.caller]
+    kinds = {each.evaluable for each in _passed(calls, argument.place)}
+    if site is None or argument.evaluable is None or len(kinds) > 1:
         return None
     # A fill that is a function's input stands for a free variable, and has no value of its own.
     if not index.inputs.isdisjoint(reach([argument.value]).possibly):
         return None
-    return fix_of(
-        add_suffix(site, ".get_value()" if argument.evaluable == "shared" else ".eval()"), safe=True
-    )
+    evaluations = (each.site if each.site.contains(site) else each.site.caller for each in calls)
+    edits = add_suffix(site, ".get_value()" if argument.evaluable == "shared" else ".eval()")
+    # A value in floatX may be too wide for the input.
+    may_narrow = argument.value.dtype == "floatX" and argument.input.dtype == "float32"
+    return fix_of(edits, safe=covers_all_callers(evaluations, program) and not may_narrow)
+
+
+def _serves_only_calls(fill: Tensor, program: Program) -> bool:
+    """Whether nothing treats a fill, or another that is made at its place, as a symbolic variable."""
+    index = program.once(Index)
+    twins = [argument.value for argument in index.made_at[fill.site]]
+    if fill.site in index.escaped_sites or any(getattr(twin, "uses", None) for twin in twins):
+        return False
+    names = {name for twin in twins for name in (twin.binding, twin.last_binding) if name is not None}
+    return not any(map(_has_attribute_read, names)) and covers_all_callers((t.site for t in twins), program)
+
+
+def _has_attribute_read(name: Site) -> bool:
+    """As in `start.broadcastable`, which an array may lack."""
+    scope = name.function if isinstance(name.node, nodes.Name) else None
+    found = nodes.walk(scope.node if scope else name.source.tree)
+    owners = (name.at(node.value).text for node in found if isinstance(node, nodes.Attribute))
+    return any(owner.rpartition(".")[2] == name.text.rpartition(".")[2] for owner in owners)
 
 
 def _as_numpy(argument: CallArgument, index: Index) -> list[Edit] | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from scanlint.api import Finding, FunctionCompiled, Note, Program, rule
 
 from ._places import inside, value_site
-from ._repairs import cast, fix_of
+from ._repairs import cast_to_key, fix_of
 from ._wording import difference, dtype_notes, named
 
 
@@ -36,8 +36,10 @@ def givens_type_mismatch(function: FunctionCompiled, program: Program) -> Iterat
         site = value_site(given, argument)
         wanted, actual = difference(gap, key, value)
         functions = program.events_of(FunctionCompiled)
-        twins = [g.target for f in functions for g in f.givens if site and value_site(g, argument) == site]
-        castable = gap.dtype and not (gap.rank or gap.lacks) and all(t.dtype == key.dtype for t in twins)
+        twins = [g for f in functions for g in f.givens if site and value_site(g, argument) == site]
+        castable = gap.dtype and not (gap.rank or gap.lacks)
+        widens = all(twin.gap.narrower or twin.value.dtype == twin.target.dtype for twin in twins)
+        edits = cast_to_key(site, {twin.target.dtype for twin in twins}) if castable else None
         yield Finding(
             inside(function.site, site, argument),
             f"{named(key, 'variable')} {wanted}, but its replacement {actual}",
@@ -49,5 +51,5 @@ def givens_type_mismatch(function: FunctionCompiled, program: Program) -> Iterat
             effect="Theano raises TypeError at this call",
             raises="TypeError",
             help=f"cast the replacement to {key.dtype}" if castable else "give the two the same type",
-            fix=fix_of(cast(site, key.dtype), safe=gap.narrower) if castable else None,
+            fix=fix_of(edits, safe=widens),
         )

@@ -21,6 +21,7 @@ from scanlint.api import (
     wrap,
 )
 
+from ._callers import passed_for
 from ._inputs import input_span
 from ._repairs import fix_of
 from ._wording import named
@@ -69,15 +70,15 @@ def invalid_function_input(function: FunctionCompiled, program: Program) -> Iter
     if function.bare_input:
         written = function.site.argument(0, "inputs")
         repeats = [other for other in program.events_of(FunctionCompiled) if other.site == function.site]
+        # Other callers of a helper may pass it lists.
+        lone = written if all(other.bare_input for other in repeats) else _lone_argument(written, repeats)
         yield Finding(
             written or function.site,
             "the inputs of a function must be a list, but this is one variable",
             effect="Theano raises an exception at this call",
             raises="Exception",
             help="put it in a list",
-            fix=fix_of(
-                wrap(written, "[", "]") if written else None, safe=all(other.bare_input for other in repeats)
-            ),
+            fix=fix_of(wrap(lone, "[", "]") if lone else None, safe=True),
         )
         return
     for entry in function.inputs:
@@ -93,6 +94,12 @@ def invalid_function_input(function: FunctionCompiled, program: Program) -> Iter
                 help=advice,
                 fix=fix_of(_stand_in(function, entry, span), safe=False),
             )
+
+
+def _lone_argument(written: Site | None, repeats: list[FunctionCompiled]) -> Site | None:
+    """The argument of a helper's caller, if that only ever gives it a lone variable."""
+    alike = (other.bare_input for other in repeats if written and other.site.caller == written.caller)
+    return passed_for(written) if all(alike) else None
 
 
 def _stand_in(function: FunctionCompiled, entry: FunctionInput, written: Site) -> list[Edit] | None:

@@ -24,12 +24,13 @@ from scanlint.api import (
     rule,
 )
 
+from ._callers import covers_all_callers
 from ._index import Index
 from ._places import item, result_sites, state_site
-from ._repairs import FILLS, fix_of, own_call, together, unbroadcast
+from ._repairs import FILLS, addbroadcast, fix_of, own_call, together, unbroadcast, unflagged_on
 from ._wording import axes_text, result_note, state_name, state_span
 
-EFFECT = "Theano raises TypeError when the function is compiled"
+EFFECT = "Theano raises TypeError when the loop is compiled or differentiated"
 
 
 @rule(
@@ -45,12 +46,15 @@ def scan_broadcast_mismatch(loop: ScanTraced, program: Program) -> Iterator[Find
 
     The flags are part of a variable's type. A constant 1 in `zeros`, `ones` or `alloc` sets one, as does an
     axis of size 1 in a NumPy array, and arithmetic with a shared variable or a slice of a sequence clears it.
-    So a loop that works with a size of 2 fails with a size of 1, and only once it is compiled.
+    So a loop that works with a size of 2 fails with a size of 1, and only once it is compiled or
+    differentiated. Theano drops a state that no output needs, and one that the step never reads and computes
+    by elementwise ops on sequences alone; those work, and are not reported.
 
     If the state is flagged by a constant 1 and the flag of the result cannot be inferred, this is a warning.
 
     The fix wraps the flagged side in `T.unbroadcast`. If the result is known to be longer than the state,
-    the state needs that length instead, and the fix is unsafe.
+    the state needs that length instead, and the fix is unsafe. If the step relies on the state's flag, the
+    result gets it back by `T.addbroadcast`.
 
     Bad:
         bias = theano.shared(np.ones(1))
@@ -62,7 +66,7 @@ def scan_broadcast_mismatch(loop: ScanTraced, program: Program) -> Iterator[Find
         sums, _ = theano.scan(lambda total: total + bias, outputs_info=start, n_steps=3)
     """
     for state in loop.states:
-        if state.gap.rank or not state.recurrent or not _is_needed(loop, state, program):
+        if state.gap.rank or not _is_needed(loop, state, program):
             continue
         if state.swapped_with and any(
             each.gap.rank or each.gap.dtype for each in (state, state.swapped_with)
@@ -77,9 +81,11 @@ def scan_broadcast_mismatch(loop: ScanTraced, program: Program) -> Iterator[Find
 
 
 def _is_needed(loop: ScanTraced, state: ScanState, program: Program) -> bool:
-    """Theano drops a state that no output needs before it compares types."""
-    users = program.once(Index).users[loop]
-    return not users or any(function.states is None or state in function.states for function in users)
+    """Theano drops a state that no output needs before it compares types, unless a gradient comes first."""
+    index = program.once(Index)
+    users = index.users[loop]
+    used = not users or any(function.states is None or state in function.states for function in users)
+    return state in index.differentiated or (used and not state.liftable)
 
 
 def _doubtful_axes(state: ScanState, program: Program) -> tuple[int, ...]:
@@ -129,7 +135,8 @@ def _loses_flag(loop: ScanTraced, state: ScanState, program: Program) -> Finding
     elif state.works_unflagged:
         advice, fix = "drop the flag with `unbroadcast`", _drop_flag(loop, state, axes, program)
     else:
-        advice, fix = "the step relies on the flag, so restore it on the result with `addbroadcast`", None
+        advice = "the step relies on the flag, so restore it on the result with `addbroadcast`"
+        fix = _restore_flag(loop, state, axes, program)
     return Finding(
         state_span(loop, state),
         f"{state_name(state)} enters the loop broadcastable on {axes_text(axes)}, "
@@ -169,10 +176,7 @@ def _gains_flag(loop: ScanTraced, state: ScanState, program: Program) -> Finding
     assert state.result is not None
     axes = state.gap.gains
     edits = together(unbroadcast(site, axes) for site in result_sites(loop, state.index))
-    # The same step may serve loops whose state does have the flag.
-    loops = program.once(Index).returning_by[loop.returns]
-    others = [other for each in loops for other in each.states if other.index == state.index]
-    harmless = all(_unflagged_on(other.argument, axes) for other in others)
+    harmless = all(unflagged_on(other.argument, axes) for other in _served_alike(loop, state, program))
     return Finding(
         state_span(loop, state),
         f"{state_name(state)} enters the loop unbroadcastable on {axes_text(axes)}, "
@@ -185,13 +189,31 @@ def _gains_flag(loop: ScanTraced, state: ScanState, program: Program) -> Finding
         effect=EFFECT,
         raises="TypeError",
         help="drop the result's flag with `unbroadcast`",
-        fix=fix_of(edits, safe=harmless and not state.swapped_with),
+        fix=fix_of(edits, safe=harmless and _only_a_step(loop, program) and not state.swapped_with),
     )
 
 
-def _unflagged_on(tensor: Tensor, axes: tuple[int, ...]) -> bool:
-    shape = tensor.shape
-    return shape is not None and all(axis < len(shape) and shape[axis].broadcast is False for axis in axes)
+def _served_alike(loop: ScanTraced, state: ScanState, program: Program) -> list[ScanState]:
+    """The states, of any loop, whose results are returned by the same expression."""
+    loops = program.once(Index).returning_by[loop.returns]
+    return [other for each in loops for other in each.states if other.index == state.index]
+
+
+def _restore_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...], program: Program) -> Fix | None:
+    others = _served_alike(loop, state, program)
+    if any(other.gap.lacks != axes for other in others):
+        return None
+    shapes = (other.result.shape for other in others if other.result is not None)
+    stays_one = all(shape is not None and shape[axis].size == 1 for shape in shapes for axis in axes)
+    edits = together(addbroadcast(site, axes) for site in result_sites(loop, state.index))
+    return fix_of(edits, safe=stays_one and _only_a_step(loop, program))
+
+
+def _only_a_step(loop: ScanTraced, program: Program) -> bool:
+    """Whether nothing but loops calls the step, so that no other caller sees a change in its results."""
+    calls = {each.site for each in program.once(Index).returning_by[loop.returns]}
+    steps = (written.function for written in loop.returns)
+    return all(program.entered_from.get(step.node, set()) <= calls for step in steps if step is not None)
 
 
 def _unflag_state(site: Site | None, state: ScanState, axes: tuple[int, ...]) -> list[Edit] | None:
@@ -242,7 +264,8 @@ def _only_a_state(initial: Tensor, sharing: list[ScanState], program: Program) -
             return False
         if tensor.op != "theano.scan" and not states.isdisjoint(tensor.inputs):
             return False
-    return states.isdisjoint(program.once(Index).inputs)
+    index = program.once(Index)
+    return states.isdisjoint(index.inputs) and covers_all_callers((each.site for each in states), program)
 
 
 def _resize(state: ScanState, lengths: dict[int, Dim]) -> list[Edit] | None:

@@ -14,8 +14,7 @@ from scanlint.api import (
     ScanTraced,
     Site,
     append_item,
-    fresh_name,
-    nodes,
+    insert_before,
     replace,
     rule,
     wrap,
@@ -23,6 +22,7 @@ from scanlint.api import (
 
 from ._places import inside, item, loop_argument
 from ._repairs import call_around, fix_of, rewrite, together
+from ._scan_pair import pair_findings
 from ._wording import counted
 
 RULE_OF_RETURNS = "return the outputs, then any updates, then any `until`; group several outputs in one list"
@@ -62,12 +62,8 @@ def scan_signature_mismatch(
     """
     if isinstance(event, ScanRefused):
         yield REFUSALS[event.fault](event)
-    elif isinstance(event, ScanPairMisused):
-        yield _not_unpacked(event.loop, event.site)
-    elif not any(misuse.loop is event for misuse in program.events_of(ScanPairMisused)):
-        use = next((use for use in _uses(event.site) if _is_tensor_use(use)), None)
-        if use is not None:
-            yield _not_unpacked(event, use.parent or use)
+    else:
+        yield from pair_findings(event, program)
 
 
 def _no_steps(event: ScanRefused) -> Finding:
@@ -145,13 +141,6 @@ def _regroup(event: ScanRefused) -> list[Edit] | None:
 
 def _count(event: ScanRefused) -> Finding:
     written = loop_argument(event.site, 2, "outputs_info")
-    nones = ", ".join(["None"] * (event.outputs - event.entries))
-    edits = None
-    if nones and written is not None:
-        if written.items is not None:
-            edits = append_item(written, nones)
-        elif not event.listed:
-            edits = wrap(written, "[", f", {nones}]")
     entries = f"{event.entries} {'entry' if event.entries == 1 else 'entries'}"
     return Finding(
         inside(event.site, written),
@@ -160,69 +149,22 @@ def _count(event: ScanRefused) -> Finding:
         effect="Theano raises ValueError at this call",
         raises="ValueError",
         help="give `outputs_info` one entry for each output, with `None` for those that are not fed back",
-        fix=fix_of(edits, safe=False),
+        fix=fix_of(_add_nones(event, written) if written else None, safe=False),
     )
+
+
+def _add_nones(event: ScanRefused, written: Site) -> list[Edit] | None:
+    """Put a `None` in the place of each output that no entry fits."""
+    items = written.items if event.listed else (written,)
+    if not event.places or items is None or len(items) != len(event.places):
+        return None
+    after = ", None" * (event.outputs - event.places[-1] - 1)
+    if not event.listed:
+        return wrap(written, "[" + "None, " * event.places[0], f"{after}]")
+    edits = append_item(written, after.removeprefix(", ")) if after else []
+    for entry, earlier, place in zip(items, (-1, *event.places), event.places, strict=False):
+        edits += insert_before(entry, "None, " * (place - earlier - 1)) if place > earlier + 1 else []
+    return edits
 
 
 REFUSALS = {"no steps": _no_steps, "arity": _arity, "layout": _layout, "count": _count}
-
-
-def _target(call: Site) -> Site | None:
-    """The one name or attribute that the call's result is assigned to."""
-    parent = call.parent
-    if parent is None or not isinstance(parent.node, nodes.Assign) or len(parent.node.targets) != 1:
-        return None
-    target = parent.node.targets[0]
-    return call.at(target) if isinstance(target, (nodes.Name, nodes.Attribute)) else None
-
-
-def _uses(call: Site) -> list[Site]:
-    """The readings of a variable that holds the call's result and nothing else."""
-    target, function = _target(call), call.function
-    if target is None or not isinstance(target.node, nodes.Name):
-        return []
-    owner = call.source.tree if function is None else function.node
-    assert isinstance(owner, (nodes.Module, nodes.Function))
-    if target.text in owner.scope.rebound or target.text not in owner.scope.bound:
-        return []
-    mentions = call.at(owner).mentions(target.text)
-    return [site for site in mentions if site.node.start > call.node.end and site.function == function]
-
-
-def _is_tensor_use(use: Site) -> bool:
-    """Whether a tuple would fail here."""
-    parent = use.parent
-    node = parent and parent.node
-    if isinstance(node, nodes.Attribute):
-        return not hasattr((), node.name)
-    if isinstance(node, nodes.Subscript):
-        return node.value is use.node and isinstance(node.index, nodes.Display)
-    if isinstance(node, nodes.Binary):
-        numbers = [side.value for side in (node.left, node.right) if isinstance(side, nodes.Constant)]
-        if node.operator == "*":
-            return any(isinstance(number, float) for number in numbers)
-        return node.operator in ("-", "/", "**") or (node.operator == "+" and bool(numbers))
-    return isinstance(node, nodes.Unary) and node.operator == "-"
-
-
-def _is_pair_use(use: Site) -> bool:
-    """Whether the code may rely on a pair here."""
-    parent = use.parent
-    node = parent and parent.node
-    if isinstance(node, nodes.Subscript):
-        return isinstance(node.index, nodes.Constant) and node.index.value in (0, 1)
-    return isinstance(node, (nodes.Assign, nodes.Starred, nodes.Return, nodes.For))
-
-
-def _not_unpacked(loop: ScanTraced, use: Site) -> Finding:
-    target, uses = _target(loop.site), _uses(loop.site)
-    edits = wrap(target, "", f", {fresh_name(target, '_')}")[1:] if target else None
-    return Finding(
-        loop.site,
-        "the loop returns the pair `(outputs, updates)`, which is used as if it were the outputs",
-        notes=[Note(use, "a tensor is expected here")],
-        effect="this fails, as the pair is a Python tuple",
-        raises="TypeError",
-        help="unpack it: `outputs, updates = ...`",
-        fix=fix_of(edits, safe=bool(uses) and not any(map(_is_pair_use, uses))),
-    )

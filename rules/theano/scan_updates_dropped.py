@@ -11,6 +11,7 @@ from scanlint.api import (
     Note,
     Program,
     ScanTraced,
+    Severity,
     Site,
     add_argument,
     fresh_name,
@@ -31,6 +32,10 @@ def scan_updates_dropped(event: FunctionCompiled | ScanTraced, program: Program)
     A loop has updates when its step returns some, or draws from a random stream. Without them, the step's
     own updates are lost, and a stream advances by one draw for each call instead of one for each step, so
     successive calls repeat the same numbers. If a draw depends on an argument of the step, compiling fails.
+
+    Draws alone are an error when two calls pass the same arguments, as their results then repeat. Otherwise
+    they get a warning, since only the choice of random numbers changes. A local function that is called once
+    gives the very same numbers with and without the updates, and is not reported.
 
     The fix passes the updates on. It is unsafe, because results change.
 
@@ -56,20 +61,31 @@ def scan_updates_dropped(event: FunctionCompiled | ScanTraced, program: Program)
     for loop in event.loops:
         if not loop.updated or not _drops(event, loop) or event.surely.keys().isdisjoint(loop.outputs):
             continue
-        if not loop.updates and loop.inner_draw is None and _runs_at_most_once(event, program):
+        index = program.once(Index)
+        users = index.users[loop]
+        only_draws = not loop.updates and loop.inner_draw is None
+        if only_draws and len(users) == 1 and _runs_at_most_once(event, index):
             continue
-        users = program.once(Index).users[loop]
         if loop.inner_draw is not None or all(_drops(function, loop) for function in users):
             note = Note(event.site, "this is compiled without them")
-            yield _finding(loop, note)._replace(fix=fix_of(_pass_on(loop, event), safe=False))
+            yield _finding(loop, note)._replace(
+                fix=fix_of(_pass_on(loop, event), safe=False),
+                severity=Severity.WARNING if only_draws and not _repeats_a_call(users, index) else None,
+            )
 
 
 def _drops(function: FunctionCompiled, loop: ScanTraced) -> bool:
     return function.updates_known and {update.target for update in function.updates}.isdisjoint(loop.updated)
 
 
-def _runs_at_most_once(function: FunctionCompiled, program: Program) -> bool:
-    """Whether it is a local variable that is not called twice, so that no draws can repeat."""
+def _repeats_a_call(functions: list[FunctionCompiled], index: Index) -> bool:
+    passed = [call.passed for function in functions for call in index.calls[function]]
+    known = [values for values in passed if values is not None]
+    return len(set(known)) < len(known)
+
+
+def _runs_at_most_once(function: FunctionCompiled, index: Index) -> bool:
+    """Whether it is a local variable that is called once or never, and that no unseen code can call."""
     scope, parent = function.site.function, function.site.parent
     if scope is None or parent is None or not isinstance(parent.node, nodes.Assign):
         return False
@@ -81,7 +97,7 @@ def _runs_at_most_once(function: FunctionCompiled, program: Program) -> bool:
     kept = any(
         use.function != scope or not (use.parent and isinstance(use.parent.node, nodes.Call)) for use in uses
     )
-    return not kept and len(program.once(Index).calls[function]) < 2
+    return not kept and not function.escaped and len(index.calls[function]) < 2
 
 
 def _finding(loop: ScanTraced, dropped: Note) -> Finding:

@@ -19,8 +19,8 @@ from scanlint.api import (
     rule,
 )
 
-from ._places import inside, value_site
-from ._repairs import cast, fix_of, unbroadcast
+from ._places import inside, key_site, value_site
+from ._repairs import call_around, cast_to_key, fix_of, unbroadcast, unflagged_on
 from ._wording import difference, dtype_notes, named
 
 
@@ -39,7 +39,7 @@ def update_type_mismatch(event: FunctionCompiled | ScanTraced, program: Program)
     of float32 weights, `shared(0)` is int64, and `keepdims=True` sets a flag. The target must be a whole
     shared variable, and may be listed only once.
 
-    `T.unbroadcast` and a widening cast are safe fixes. A narrowing cast is unsafe.
+    Dropping the update's flags and a widening cast are safe fixes. A narrowing cast is unsafe.
 
     Bad:
         total = theano.shared(0)
@@ -113,12 +113,12 @@ def _repair(update: Assignment, site: Site | None, program: Program) -> Fix | No
         return fix_of(replace(start, f"{number}.0"), safe=False) if start and literal else None
     # One expression in an optimizer gives the updates of many variables.
     functions = program.events_of(FunctionCompiled)
-    twins = [u.target for f in functions for u in f.updates if u.value.site == update.value.site]
+    twins = [update, *(u for f in functions for u in f.updates if u.value.site == update.value.site)]
     if gap.dtype:
-        alike = all(twin.dtype == target.dtype for twin in twins)
-        return fix_of(cast(site, target.dtype), safe=gap.narrower) if alike else None
-    shapes = [twin.shape or () for twin in twins]
-    alike = all(
-        axis < len(shape) and shape[axis].broadcast is False for shape in shapes for axis in gap.gains
-    )
-    return fix_of(unbroadcast(site, gap.gains), safe=True) if alike else None
+        safe = all(twin.gap.narrower or twin.value.dtype == twin.target.dtype for twin in twins)
+        return fix_of(cast_to_key(site, {twin.target.dtype for twin in twins}), safe)
+    if all(unflagged_on(twin.target, gap.gains) for twin in twins):
+        return fix_of(unbroadcast(site, gap.gains), safe=True)
+    key = site and key_site(site)
+    edits = call_around(site, "theano.tensor.patternbroadcast", f"{key.text}.broadcastable") if key else None
+    return fix_of(edits, safe=not any(twin.gap.lacks or twin.gap.rank for twin in twins))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -25,6 +25,7 @@ __all__ = [
     "ScanState",
     "ScanTraced",
     "TypeGap",
+    "VariableEscaped",
 ]
 
 ReturnPart = Literal["output", "outputs", "updates", "until", "unknown", "other"]
@@ -82,8 +83,10 @@ class ScanState:
         self.parameter: Site | None = None
         self.result: Tensor | None = None
         self.gap = TypeGap()
-        # Whether its result may depend on a state. Theano may otherwise lift it out of the loop.
+        # Whether its result may depend on a state's value.
         self.recurrent = True
+        # Whether the optimizer may compute its result outside the loop, and so drop a state that nothing reads.
+        self.liftable = False
         # Another state whose result would fit this one, and the reverse.
         self.swapped_with: ScanState | None = None
         # Whether the step would still work, with the state's type, if the state had no broadcast flags.
@@ -154,6 +157,8 @@ class ScanRefused(Event):
     outputs: int = 0
     entries: int = 0
     listed: bool = False
+    # With too few entries: for each, the output that it fits. Empty if some entry fits none.
+    places: tuple[int, ...] = ()
 
 
 @dataclass(eq=False)
@@ -185,8 +190,8 @@ class FunctionCompiled(Event):
     updates_known: bool
     # Those whose key some op surely reads.
     givens: tuple[Assignment, ...]
-    # The outputs, the updates, the values of `givens`, and the results that its loops need of their steps.
-    roots: tuple[Tensor, ...]
+    # Works out the tensors whose values it computes, looking no further than the ops that are named.
+    computes: Callable[[Container[str]], Container[Tensor]]
     # What it needs once the graph is cut at its inputs and `givens` are applied, loop bodies aside.
     surely: dict[Tensor, None]
     possibly: dict[Tensor, None]
@@ -199,6 +204,8 @@ class FunctionCompiled(Event):
     # Empty unless `on_unused_input` is "raise". An unused key of `givens` comes with what it brings in.
     unused: tuple[FunctionInput, ...]
     unused_givens: tuple[tuple[Tensor, Tensor], ...]
+    # Whether code that is not analysed gets hold of it, and may call it any number of times.
+    escaped: bool = False
 
 
 class CallArgument(NamedTuple):
@@ -222,6 +229,8 @@ class FunctionCalled(Event):
     omitted: tuple[Tensor, ...] = ()
     surplus: int = 0
     stray_keywords: tuple[str, ...] = ()
+    # Equal for two calls that surely pass the same values.
+    passed: Hashable = None
 
 
 @dataclass(eq=False)
@@ -233,3 +242,15 @@ class GradientTaken(Event):
     # Where the list `wrt` was written, and its length.
     holder: Site | None
     count: int
+    # The loop states that the gradients flow through.
+    states: frozenset[ScanState]
+    # All that the cost is computed from, and a way to work out which of that the gradients compute too.
+    behind_cost: Container[Tensor]
+    computes: Callable[[], Container[Tensor]]
+
+
+@dataclass(eq=False)
+class VariableEscaped(Event):
+    """Code that is not analysed got hold of a computed variable, and may compile it."""
+
+    variable: Tensor

@@ -11,11 +11,13 @@ from functools import partial, reduce
 from struct import pack, unpack
 from typing import TYPE_CHECKING
 
+from scanlint.events.theano import VariableEscaped
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.numpy.dtypes import SIGNED, is_integer, promote
 from scanlint.frameworks.op import OpDecorator, stamp
 from scanlint.frameworks.theano.config import floatx, setting
 from scanlint.frameworks.theano.flags import any_flagged, as_written, flagged, sizes_at_run, unsized
+from scanlint.frameworks.theano.graph.scan_pairs import holds_pair
 from scanlint.tensors import ANY, Dim, Shape, Tensor
 from scanlint.tensors.algebra import inserted, stacked
 from scanlint.tensors.graph import reach
@@ -74,6 +76,10 @@ class Variable(Tensor):
         spread = [operand for operand in self.inputs if operand.shape != ()]
         if spread and self.op.startswith("theano.tensor.") and not self.uniform:
             self.uniform = all(isinstance(operand, Variable) and operand.uniform for operand in spread)
+
+    def escaped(self, context: Context) -> None:
+        if self.inputs:
+            context.emit(VariableEscaped(self))
 
     @property
     def flags(self) -> tuple[bool | None, ...] | None:
@@ -190,6 +196,8 @@ def _holds_variables(value: Value) -> bool:
 def _convert(context: Context, value: Value, depth: int) -> Variable:
     if isinstance(value, Variable):
         return value
+    if holds_pair(context, [value, *(as_items(value) or ())]):
+        return Variable.unknown()
     result: Variable
     if isinstance(value, Sequence) and value.items and _holds_variables(value) and depth:
         parts = [_convert(context, item, depth - 1) for item in value.items]

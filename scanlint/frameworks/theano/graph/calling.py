@@ -22,8 +22,10 @@ from scanlint.values import (
     Context,
     Mapping,
     Sequence,
+    Unknown,
     Value,
     as_bool,
+    as_number,
     as_str,
     is_none,
 )
@@ -116,6 +118,9 @@ class CompiledFunction(Value):
         # The outputs by what was fed, as training loops repeat one call.
         self.carried: dict[abc.Hashable, list[Tensor]] = {}
 
+    def escaped(self, context: Context) -> None:
+        self.event.escaped = True
+
 
 @model(f"{FUNCTION}.__setattr__")
 def change_attribute(self: CompiledFunction, name: Value, value: Value) -> None:
@@ -143,6 +148,14 @@ def _check(context: Context, entry: In, place: int | str, value: Value) -> CallA
     return argument._replace(evaluable="closed") if needed.complete and not open_ended else argument
 
 
+def _content(value: Value) -> abc.Hashable:
+    """Something equal for two arguments that are one object, one number, or the same fill."""
+    if isinstance(value, Array) and value.uniform and value.site is not None:
+        return value.site.text
+    number = as_number(value)
+    return number if number is not None else object() if isinstance(value, Unknown) else value
+
+
 def _bind(
     context: Context, function: CompiledFunction, arguments: tuple[Value, ...], keywords: Keywords
 ) -> FunctionCalled:
@@ -160,6 +173,7 @@ def _bind(
             waiting.remove(entry)
             bound.append(_check(context, entry, keyword, value))
     called = FunctionCalled(function.event, tuple(bound), surplus=max(len(arguments) - len(inputs), 0))
+    called.passed = tuple(map(_content, (*arguments, *keywords.values())))
     if not stray:
         called.omitted = tuple(entry.variable for entry in waiting if not entry.optional)
     elif all(entry.keyword is not None for entry in waiting):

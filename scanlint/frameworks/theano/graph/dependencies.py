@@ -6,8 +6,8 @@ from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from scanlint.frameworks.theano.graph.fitting import type_gap
-from scanlint.frameworks.theano.graph.nodes import LoopOutput, StepArgument, operation, perhaps
-from scanlint.frameworks.theano.variable import FreeVariable, SharedVariable
+from scanlint.frameworks.theano.graph.nodes import Gradient, LoopOutput, StepArgument, operation, perhaps
+from scanlint.frameworks.theano.variable import ConstantVariable, FreeVariable, SharedVariable
 from scanlint.tensors.graph import Reach, reach
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from scanlint.tensors import Tensor
 
 # Ops that read only the shape of their operand.
-SHAPE_ONLY = frozenset({"shape", "size", "zeros_like", "ones_like"})
+SHAPE_ONLY = frozenset({"shape", "size", "zeros_like", "ones_like", "identity_like"})
 # Ops that return their very operand when they have nothing to do.
 MAY_PASS_ON = frozenset(
     {
@@ -129,3 +129,25 @@ def flow(
             if tensor.partial and not tensor.alternatives and not isinstance(tensor, LoopOutput):
                 complete = False
     return found, complete
+
+
+def _is_times_zero(tensor: Tensor) -> bool:
+    """The optimizer puts zeros in the place of such a product, as of a penalty whose weight is 0."""
+    return operation(tensor) in ("mul", "__mul__", "__rmul__") and any(
+        isinstance(factor, ConstantVariable) and factor.number == 0 for factor in tensor.inputs
+    )
+
+
+def computed_for(
+    roots: Iterable[Tensor], cuts: Container[Tensor] = (), barriers: Container[str] = ()
+) -> set[Tensor]:
+    """The tensors whose values are worked out when the roots are, stopping at cuts and at barrier ops."""
+    found: set[Tensor] = set()
+    pending = list(roots)
+    while pending:
+        tensor = pending.pop()
+        if tensor not in found and tensor not in cuts:
+            found.add(tensor)
+            if operation(tensor) not in barriers and not _is_times_zero(tensor):
+                pending.extend(tensor.reads() if isinstance(tensor, Gradient) else sources(tensor))
+    return found

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from scanlint.events.theano import Assignment, FunctionCompiled, FunctionInput, InputFault
+from scanlint.events.theano import Assignment, FunctionCompiled, FunctionInput, InputFault, ScanState
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.theano.config import setting
 from scanlint.frameworks.theano.graph.assignments import (
@@ -15,15 +16,15 @@ from scanlint.frameworks.theano.graph.assignments import (
 )
 from scanlint.frameworks.theano.graph.calling import CompiledFunction, In, Out, call
 from scanlint.frameworks.theano.graph.dependencies import (
+    computed_for,
     flow,
     has_default_updates,
     identities,
-    is_only_itself,
     loops_in,
-    sources,
     substituted,
 )
 from scanlint.frameworks.theano.graph.nodes import LoopOutput, StepArgument
+from scanlint.frameworks.theano.graph.scan_operands import entries
 from scanlint.frameworks.theano.graph.scan_pairs import holds_pair
 from scanlint.frameworks.theano.variable import ConstantVariable, FreeVariable, SharedVariable, Variable
 from scanlint.tensors import Tensor
@@ -77,6 +78,12 @@ def _input_fault(
     return "given" if variable in given else None
 
 
+def _is_computed(variable: Variable) -> bool:
+    """A cast may be its very operand, so that must be computed too."""
+    candidates = identities([variable])
+    return candidates is not None and not any(type(t) in LEAVES or t.opaque for t in candidates)
+
+
 def _read_inputs(context: Context, items: tuple[Value, ...] | None, options: Options) -> Inputs:
     if items is None or any(isinstance(item, Sequence) for item in items):
         return Inputs(None)
@@ -92,9 +99,8 @@ def _read_inputs(context: Context, items: tuple[Value, ...] | None, options: Opt
         declared.append(entry)
         variable = entry.variable
         if not variable.opaque:
-            computed = type(variable) not in LEAVES and is_only_itself(variable)
             fault = _input_fault(item, variable, judged, given)
-            judged.append(FunctionInput(variable, position, computed, fault))
+            judged.append(FunctionInput(variable, position, _is_computed(variable), fault))
     return Inputs(tuple(declared), tuple(judged))
 
 
@@ -104,13 +110,7 @@ def _read_outputs(context: Context, outputs: Value) -> list[Variable] | None:
     if isinstance(outputs, Mapping):
         items = tuple(value for _, value in outputs.pairs) if outputs.complete else None
     else:
-        items = (
-            ()
-            if is_none(outputs)
-            else (outputs,)
-            if isinstance(outputs, (Variable, Out))
-            else as_items(outputs)
-        )
+        items = (outputs,) if isinstance(outputs, Out) else entries(outputs)
     if items is None:
         return None
     values = (item.variable if isinstance(item, Out) else item for item in items)
@@ -177,11 +177,11 @@ class Graph:
         read = {tensor for user in users for tensor in user.inputs}
         return tuple(given for given in self.givens if given.target in read)
 
-    def loop_parts(self) -> tuple[list[LoopOutput | StepArgument], bool]:
-        """The outputs and step arguments of loops whose values are needed, and whether that is all of them."""
+    def states(self) -> frozenset[ScanState] | None:
+        """The loop states whose values are needed; None if they may be any."""
         flowing, complete = flow([*self.roots, *self.replacements.values()], self.cuts)
-        parts = [t for t in flowing if isinstance(t, (LoopOutput, StepArgument)) and t not in self.cuts]
-        return parts, complete and self.complete
+        parts = (t for t in flowing if isinstance(t, (LoopOutput, StepArgument)) and t not in self.cuts)
+        return frozenset(part.state for part in parts if part.state) if complete and self.complete else None
 
 
 def _compile(
@@ -197,7 +197,6 @@ def _compile(
     policy = options.on_unused_input
     raises = (setting(context, "on_unused_input", "raise") if is_none(policy) else as_str(policy)) == "raise"
     loops = loops_in(graph.needed.surely, graph.cuts)
-    parts, traceable = graph.loop_parts() if loops else ([], graph.complete)
     identified = graph.update_pairs.complete and not any(update.target.opaque for update in graph.updates)
     event = FunctionCompiled(
         is_eval=is_eval,
@@ -207,12 +206,12 @@ def _compile(
         updates=graph.updates,
         updates_known=identified and as_bool(options.no_default_updates) is False,
         givens=graph.read_givens() if as_bool(options.rebuild_strict) else (),
-        roots=(*graph.roots, *graph.replacements.values(), *(t for part in parts for t in sources(part))),
+        computes=partial(computed_for, [*graph.roots, *graph.replacements.values()], graph.cuts),
         surely=graph.needed.surely,
         possibly=graph.needed.possibly,
         complete=graph.complete,
         loops=loops,
-        states=frozenset(part.state for part in parts if part.state) if traceable else None,
+        states=graph.states() if loops else frozenset(),
         missing=graph.missing(),
         unused=graph.unused() if raises and graph.complete else (),
         unused_givens=graph.unused_givens() if raises and graph.complete else (),

@@ -6,83 +6,22 @@ from collections import abc
 from functools import partial
 
 from scanlint.events.theano import GradientTaken
-from scanlint.frameworks.numpy.dtypes import FLOATX, is_discrete, is_float, promote
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.theano.flags import UNFLAGGED, flagged
 from scanlint.frameworks.theano.graph.assignments import operand, read_pairs
-from scanlint.frameworks.theano.graph.dependencies import flow, identities, sources
-from scanlint.frameworks.theano.graph.fitting import type_gap
-from scanlint.frameworks.theano.graph.nodes import ARITHMETIC, operation, perhaps
+from scanlint.frameworks.theano.graph.dependencies import computed_for
+from scanlint.frameworks.theano.graph.differentiation import Differentiation
+from scanlint.frameworks.theano.graph.nodes import Gradient, LoopOutput, perhaps
 from scanlint.frameworks.theano.graph.scan_operands import entries, like_type
 from scanlint.frameworks.theano.graph.scan_pairs import holds_pair
 from scanlint.frameworks.theano.variable import Variable, op
 from scanlint.tensors import Dim, Tensor
-from scanlint.tensors.graph import reach
 from scanlint.tensors.replay import Replay
-from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_items, as_str, is_none
+from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_str, is_none
 from scanlint.values.models import alias, model
 
 RAISE = Const("raise")
 ZERO = Const("zero")
-
-
-def _same_pattern(first: Tensor, second: Tensor) -> bool:
-    return first.rank is not None and first.rank == second.rank and not type_gap(first, second).gains
-
-
-class Differentiation:
-    """The part of a graph through which gradients flow from some outputs."""
-
-    def __init__(self, outputs: list[Tensor], consider_constant: Value, known: bool = True) -> None:
-        constants = [item for item in as_items(consider_constant) or () if isinstance(item, Tensor)]
-        self.connected, complete = flow(outputs, set(constants), ("disconnected_grad",))
-        self.complete = complete and known
-        # A loop holds a copy of what its step captures, so gradients reach only the variables behind that.
-        held = reach(outputs)
-        self.held = held.possibly if held.complete else self.connected
-        self.users: dict[Tensor, list[Tensor]] = {}
-        for user in self.connected:
-            for tensor in sources(user):
-                self.users.setdefault(tensor, []).append(user)
-
-    def misses(self, variable: Variable) -> bool:
-        candidates = identities([variable])
-        if not self.complete or candidates is None:
-            return False
-        return not any(each in self.connected and each in self.held for each in candidates)
-
-    def dtype(self, variable: Variable) -> str | None:
-        """A gradient is as wide as the widest op that reads the variable, whatever comes after that."""
-        if is_discrete(variable.dtype):
-            # It is some float, and no more is claimed of floatX.
-            return FLOATX
-        if not self.complete or not is_float(variable.dtype) or variable.opaque:
-            return None
-        dtype = variable.dtype
-        for user in self.users.get(variable, ()):
-            if user.alternatives and any(other.dtype != dtype for other in self.users.get(user, ())):
-                return None
-            if user.dtype != variable.dtype and not is_discrete(user.dtype):
-                name = operation(user)
-                # Summing over broadcast axes would cast it back.
-                widens = name == "dot" or (name in ARITHMETIC and _same_pattern(user, variable))
-                dtype = promote(dtype, user.dtype) if widens else None
-        return dtype
-
-    def is_direct(self, variable: Variable) -> bool:
-        """Whether some path to the variable is not made zero by an integer or by `zero_grad`."""
-        pending: list[Tensor] = [variable]
-        seen = set(pending)
-        while pending:
-            tensor = pending.pop()
-            if is_discrete(tensor.dtype) or operation(tensor) in ("zero_grad", "consider_constant"):
-                continue
-            if tensor not in self.users:
-                return tensor in self.connected
-            fresh = [user for user in self.users[tensor] if user not in seen]
-            seen.update(fresh)
-            pending.extend(fresh)
-        return False
 
 
 def _gradients(
@@ -104,11 +43,11 @@ def _gradients(
     missed = tuple((index, item) for index, item in enumerate(variables) if graph.misses(item))
     raises = as_str(disconnected_inputs) == "raise"
     holder = wrt.origin if isinstance(wrt, Sequence) else None
-    context.emit(GradientTaken(cost, needs_scalar, missed if raises else (), holder, len(variables)))
 
     def gradient(variable: Variable) -> Variable:
         shape = variable.shape if leading is None or variable.shape is None else (leading, *variable.shape)
-        result = Variable(graph.dtype(variable), shape)
+        result = Gradient(graph.dtype(variable), shape)
+        result.reads = partial(graph.reads, variable)
         possible = perhaps([variable, *outputs, *seed_values])
         if not raises and leading is None and graph.misses(variable):
             needs = [variable]
@@ -121,9 +60,22 @@ def _gradients(
             result.recipe = partial(_resized, result, variable)
         return result
 
+    gradients = tuple(map(gradient, variables))
+    context.emit(
+        GradientTaken(
+            cost,
+            needs_scalar,
+            disconnected=missed if raises else (),
+            holder=holder,
+            count=len(variables),
+            states=frozenset(t.state for t in graph.path(variables) if isinstance(t, LoopOutput) and t.state),
+            behind_cost=graph.connected,
+            computes=partial(computed_for, gradients),
+        )
+    )
     if isinstance(wrt, Sequence):
-        return Sequence(wrt.kind, Variable.unknown() if listed is None else tuple(map(gradient, variables)))
-    return gradient(wrt) if isinstance(wrt, Variable) else UNKNOWN
+        return Sequence(wrt.kind, Variable.unknown() if listed is None else gradients)
+    return gradients[0] if isinstance(wrt, Variable) else UNKNOWN
 
 
 def _resized(gradient: Variable, variable: Tensor, replay: Replay) -> Tensor:

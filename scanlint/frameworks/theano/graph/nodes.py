@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from scanlint.frameworks.theano.variable import SharedVariable, Variable
@@ -32,6 +32,12 @@ class LoopOutput(Variable):
     # The step's result for it, and the loop's stopping condition.
     computed_from: tuple[Tensor, ...] = ()
     state: ScanState | None = None
+
+
+class Gradient(Variable):
+    """It depends on the whole of its cost, but the optimizer keeps only the values that it reads."""
+
+    reads: Callable[[], list[Tensor]]
 
 
 class StreamState(SharedVariable):

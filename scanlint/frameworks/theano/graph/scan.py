@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from scanlint.events.theano import ScanRefused
 from scanlint.frameworks.theano.graph.assignments import operand
+from scanlint.frameworks.theano.graph.fitting import type_gap
 from scanlint.frameworks.theano.graph.nodes import StepArgument
-from scanlint.frameworks.theano.graph.scan_building import Builder, Request, is_one_step, judge_states
+from scanlint.frameworks.theano.graph.scan_building import Builder, Request, is_one_step
 from scanlint.frameworks.theano.graph.scan_operands import Operands
 from scanlint.frameworks.theano.graph.scan_pairs import remember_pair
 from scanlint.frameworks.theano.graph.scan_returns import read_return
+from scanlint.frameworks.theano.graph.scan_states import judge_states
+from scanlint.frameworks.theano.variable import Variable
 from scanlint.frameworks.versions import THEANO_1_0, date
 from scanlint.values import (
     FALSE,
@@ -46,6 +49,22 @@ def _call_step(context: Context, request: Request, operands: Operands, step: Cal
     return context.trace(request.fn, arguments)
 
 
+def _places(operands: Operands, outputs: list[Variable]) -> tuple[int, ...]:
+    """For each entry of `outputs_info`, the first output still free that has its rank."""
+    states = {state.index: state.argument for state in operands.states}
+    free = iter(enumerate(outputs))
+    places = []
+    for index in range(len(operands.entries or ())):
+        fitting = (
+            at for at, output in free if index not in states or not type_gap(states[index], output).rank
+        )
+        place = next(fitting, None)
+        if place is None:
+            return ()
+        places.append(place)
+    return tuple(places)
+
+
 class History:
     """The `order` of the latest loop, by which a step's own loops are told from earlier ones."""
 
@@ -74,10 +93,11 @@ def _scan(context: Context, request: Request) -> Value:
     if expected and returned.outputs is not None and len(returned.outputs) != expected:
         if not is_one_step(operand(context, request.n_steps)):
             refusal.fault, refusal.outputs = "count", len(returned.outputs)
+            refusal.places = _places(operands, [operand(context, output) for output in returned.outputs])
             context.emit(refusal)
         return _unknown_pair()
     builder = Builder(context, request, operands, traced, returned)
-    judge_states(context, builder.loop, operands.own_arguments())
+    judge_states(context, builder.loop, operands.own_arguments(), returned.condition is not None)
     outputs, updates = builder.outputs(), builder.updates()
     builder.note_captures(earlier)
     context.emit(builder.loop)

@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 from functools import partial
-from itertools import combinations
 from typing import NamedTuple
 
-from scanlint.events.common import OpRefused
 from scanlint.events.theano import ScanState, ScanTraced
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.theano.flags import UNFLAGGED
 from scanlint.frameworks.theano.graph.assignments import operand, read_updates
-from scanlint.frameworks.theano.graph.dependencies import flow, has_default_updates, leaves
-from scanlint.frameworks.theano.graph.fitting import type_gap
+from scanlint.frameworks.theano.graph.dependencies import has_default_updates, leaves
 from scanlint.frameworks.theano.graph.nodes import LoopOutput, StreamState, operation, perhaps
 from scanlint.frameworks.theano.graph.scan_operands import Operands, like_type
 from scanlint.frameworks.theano.graph.scan_returns import Returned
 from scanlint.frameworks.theano.graph.scan_sizes import (
     Duration,
     carry_through,
-    length_conflict,
     step_type,
-    works_unflagged,
 )
 from scanlint.frameworks.theano.variable import ConstantVariable, FreeVariable, SharedVariable, Variable
 from scanlint.tensors import Tensor
@@ -59,28 +54,6 @@ def is_one_step(n_steps: Variable | None) -> bool:
     count = (n_steps.contents or (UNFLAGGED,))[0]
     folded = isinstance(n_steps, ConstantVariable) or count.broadcast
     return operation(n_steps) == "ones" or bool(folded and count.size in (1, -1))
-
-
-def judge_states(context: Context, loop: ScanTraced, arguments: list[Tensor]) -> None:
-    states, results = loop.states, loop.results
-    for state in states:
-        state.result = results[state.index]
-        state.gap = type_gap(state.argument, state.result)
-    for state in states:
-        assert state.result is not None
-        conflict = length_conflict(state.argument, state.result)
-        upstream, complete = flow([state.result], cuts=set(arguments))
-        state.recurrent = not complete or any(a in upstream for other in states for a in other.arguments)
-        state.works_unflagged = works_unflagged(context, state, results)
-        if conflict is not None and state.recurrent and not state.gap.exists:
-            operands = (state.initial, state.result)
-            context.emit(
-                OpRefused("theano", "theano.scan", conflict, context.site, {}, operands, state.result)
-            )
-    for first, second in combinations([state for state in states if state.gap.exists], 2):
-        crossed = (type_gap(a.argument, results[b.index]) for a, b in ((first, second), (second, first)))
-        if not (first.swapped_with or second.swapped_with or any(gap.exists for gap in crossed)):
-            first.swapped_with, second.swapped_with = second, first
 
 
 class Builder:

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections import abc
 
 from scanlint.events.theano import ScanPairMisused, ScanTraced
-from scanlint.frameworks.theano.variable import Variable
-from scanlint.values import Context, External, Mapping, Sequence, Value
-from scanlint.values.models import Keywords, intercept
+from scanlint.values import Context, Mapping, Sequence, Value
 
 
 class LoopPairs:
@@ -29,13 +27,3 @@ def holds_pair(context: Context, values: abc.Iterable[Value]) -> bool:
             context.emit(ScanPairMisused(loop))
             return True
     return False
-
-
-def _check_operands(
-    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
-) -> Value | None:
-    misused = function.name.startswith("theano.tensor.") and holds_pair(context, arguments)
-    return Variable.unknown() if misused else None
-
-
-intercept(_check_operands, "theano")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scanlint.frameworks.theano.flags import UNFLAGGED, flagged, unflagged
+from scanlint.frameworks.theano.flags import UNFLAGGED, flagged
 from scanlint.frameworks.theano.graph.fitting import type_gap
 from scanlint.frameworks.theano.graph.nodes import LoopOutput, StepArgument
 from scanlint.frameworks.theano.graph.scan_operands import Operands, step_shape
@@ -15,9 +15,6 @@ from scanlint.tensors.shape import computed, differ
 
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-    from scanlint.events.theano import ScanState
-    from scanlint.values import Context
 
 
 class Duration:
@@ -104,15 +101,3 @@ def carry_through(output: LoopOutput, duration: Duration, timed: bool, replay: R
     if step.shape is None or output.shape is None:
         return Variable(output.dtype, None)
     return Variable(output.dtype, (duration.steps(replay.tensor), *step.shape) if timed else step.shape)
-
-
-def works_unflagged(context: Context, state: ScanState, results: tuple[Tensor, ...]) -> bool:
-    shape = state.argument.shape
-    if state.result is None or shape is None or not any(dim.broadcast for dim in shape):
-        return True
-    plain = Variable(state.argument.dtype, unflagged(shape))
-    replay = Replay(context, dict.fromkeys(state.arguments, plain))
-    for result in results:
-        replay.tensor(result)
-    after = replay.tensor(state.result)
-    return not replay.failures and not length_conflict(plain, after) and not type_gap(plain, after).gains
