@@ -31,7 +31,6 @@ _ANY_ATOM = re.compile(
 )
 # Python refuses these, but `str.split` or LibCST would not.
 _STRAY = re.compile(r"[\\\0\v\x1c-\x1f]")
-_HEADER = re.compile(r"@|(?:if|elif|else|for|while|try|except|finally|with|def|class|async|match|case)\b")
 
 
 def shapes(code: str, lines: list[Line]) -> list[str]:
@@ -42,10 +41,6 @@ def shapes(code: str, lines: list[Line]) -> list[str]:
     if "\nmatch" in "\n" + "\n".join(found):
         _restore_cases(code, lines, found)
     return found
-
-
-def opens_block(shape: str) -> bool:
-    return _HEADER.match(shape) is not None
 
 
 def _restore_cases(code: str, lines: list[Line], found: list[str]) -> None:

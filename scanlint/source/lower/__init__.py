@@ -16,7 +16,7 @@ _QUOTED = 60
 
 def lower(text: str, is_one_unit: bool = True) -> nodes.Module:
     lowering = Statements(text, ScopeFacts())
-    body = lowering.block(lowering.parsed.module.body)
+    body = lowering.block(lowering.parsed.next_block())
     imports = [each for each in body if isinstance(each, nodes.Import) and each.module == "__future__"]
     futures = frozenset(imported.name for statement in imports for imported in statement.names)
     if is_one_unit and imports and imports[-1] is not body[len(imports) - 1]:

@@ -71,7 +71,7 @@ class Expressions(Bindings):
             raise limits.refuse("backticks or Python 2 forms nest deeper", limits.LITERAL_DEPTH, start)
         try:
             inner = Expressions(f"({self.text[start:end]}\n)", self.scope, self.depth + 1)
-            match [*inner.parsed.next_run()]:
+            match [*inner.parsed.next_block()]:
                 case [cst.Expr(value=value)] if self.text[start:end].strip():
                     lowered = inner.expression(value)
                 case _:

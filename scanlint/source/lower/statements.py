@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -19,11 +19,11 @@ _CAPTURE = r"(?<![\w.])(?!(?:_|as|None|True|False)\b)[^\W\d]\w*\b(?!\s*[.(=])"
 
 
 class Statements(SimpleStatements):
-    def block(self, written: Sequence[cst.CSTNode]) -> nodes.Block:
+    def block(self, written: Iterable[cst.CSTNode]) -> nodes.Block:
         """A string that stands alone is left out, as docstrings are."""
         found: list[nodes.Node] = []
         for line in written:
-            for node in self.parsed.next_run() if isinstance(line, cst.SimpleStatementLine) else (line,):
+            for node in self.parsed.next_block() if isinstance(line, cst.SimpleStatementLine) else (line,):
                 lower = _LOWERINGS.get(type(node))
                 if lower is None:
                     raise SourceError("scanlint does not know this syntax", self.upcoming())
