@@ -52,7 +52,11 @@ def _collect(values: abc.Iterable[Value], framework: str, found: list[Tensor], d
             )
         elif isinstance(value, SliceValue):
             complete &= _collect((value.start, value.stop, value.step), framework, found, depth)
-        elif isinstance(value, Unknown) or not value.type_names:
+        elif (
+            isinstance(value, Unknown)
+            or not value.type_names
+            or (framework != "numpy" and value.became_operand())
+        ):
             complete = False
     return complete
 

@@ -1,4 +1,4 @@
-"""The branches of the linted file that known conditions kept every run out of."""
+"""The parts of the linted file that known conditions kept every run out of."""
 
 from __future__ import annotations
 
@@ -12,28 +12,33 @@ from scanlint.values import External
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
-Side = tuple[nodes.If, bool]
-
 
 class Coverage:
     def __init__(self) -> None:
-        self.taken: set[Side] = set()
-        self.passed_over: dict[Side, Frame] = {}
+        # Each stretch of code is known by its first node.
+        self.taken: set[nodes.Node] = set()
+        self.passed_over: dict[nodes.Node, tuple[nodes.Block, Frame]] = {}
 
-    def decided(self, run: Interpreter, node: nodes.If, answer: bool) -> None:
-        self.taken.add((node, answer))
+    def decided(self, run: Interpreter, test: nodes.Node, chosen: nodes.Block, other: nodes.Block) -> None:
+        self.taken.update(chosen[:1])
         # `if False:` is a comment, and a guarded branch may be for another release.
-        if run.frame.source is run.source and not (
-            run.doubtful or run.caught or type(node.test) is nodes.Constant
+        if (
+            other
+            and run.frame.source is run.source
+            and not (run.doubtful or run.caught or type(test) is nodes.Constant)
         ):
-            self.passed_over[node, not answer] = run.frame
+            self.passed_over[other[0]] = other, run.frame
 
     def skipped(self) -> Iterator[tuple[nodes.Block, Frame]]:
-        """Each such branch, with a frame in which only the imported libraries are known."""
-        for (node, side), frame in list(self.passed_over.items()):
-            block = node.body if side else node.otherwise
-            if block and (node, side) not in self.taken:
-                yield block, _with_libraries_alone(frame)
+        """Each such stretch, with a frame in which only the imported libraries are known."""
+        for first, (block, frame) in list(self.passed_over.items()):
+            if first not in self.taken:
+                statements = (
+                    block
+                    if isinstance(first, nodes.Statement)
+                    else (nodes.Evaluate(first.start, first.end, first),)
+                )
+                yield statements, _with_libraries_alone(frame)
 
 
 def _with_libraries_alone(frame: Frame) -> Frame:

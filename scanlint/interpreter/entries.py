@@ -34,12 +34,24 @@ def interpret(run: Interpreter) -> dict[str, Value]:
         if not ended or isinstance(statement, DEFINITIONS):
             if ended:
                 run.steps_left = FUNCTION_STEPS
-            ended |= not _attempt(run, partial(statements.execute, run, (statement,)))
+            finished = _attempt(run, partial(statements.execute, run, (statement,)))
+            ended |= not finished and (run.steps_left < 0 or not _asks_for_setting(statement))
     variables = dict(frame.slots)
     changed = changes.by_functions(tree)
     _forget_variables(run, frame, changed)
     _enter_unreached(run, 0, changed)
     return variables
+
+
+def _asks_for_setting(statement: nodes.Node) -> bool:
+    """As `if not DATA_DIR: raise ...` does. The rest is written for a user who has filled it in."""
+    if (
+        not isinstance(statement, nodes.If)
+        or statement.otherwise
+        or isinstance(statement.test, nodes.Constant)
+    ):
+        return False
+    return all(isinstance(inner, (nodes.Raise, nodes.Evaluate)) for inner in statement.body)
 
 
 def interpret_skipped(run: Interpreter) -> list[Event]:

@@ -185,7 +185,10 @@ def _conditional(run: Interpreter, node: nodes.Conditional) -> Value:
     run.assumed = assumed
     if isinstance(answer, bool):
         run.decisions[node.test] = answer
-        return evaluate(run, node.body if answer else node.otherwise)
+        chosen, other = (node.body, node.otherwise) if answer else (node.otherwise, node.body)
+        run.coverage.decided(run, node.test, (chosen,), (other,))
+        return evaluate(run, chosen)
+    run.coverage.taken.update((node.body, node.otherwise))
     sides = [partial(evaluate, run, node.body), partial(evaluate, run, node.otherwise)]
     return flow.choose(run, answer, sides, flow.doubts_of(run, answer, node.test))
 

@@ -9,29 +9,42 @@ from typing import TYPE_CHECKING, Any
 from scanlint.events.common import Discarded
 from scanlint.interpreter import expressions, flow
 from scanlint.source import nodes
-from scanlint.values import NONE
+from scanlint.values import NONE, Value, as_items
 
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
 
 
 def execute(run: Interpreter, block: nodes.Block) -> bool:
-    for statement in block:
+    for index, statement in enumerate(block, 1):
         run.steps_left -= 1
         if run.steps_left < 0:
             raise flow.OutOfBudget
-        if not EXECUTORS[type(statement)](run, statement):
+        finished = EXECUTORS[type(statement)](run, statement)
+        if type(statement) is nodes.If:
+            sides = (block[index : index + 1], ()) if finished else ((), block[index:])
+            run.coverage.decided(run, statement.test, *sides)
+        if not finished:
             return False
     return True
 
 
 def _evaluate(run: Interpreter, node: nodes.Evaluate) -> bool:
     value = expressions.evaluate(run, node.value)
-    if value.type_names and type(node.value) is nodes.Call:
-        run.node = node.value
+    if type(node.value) is nodes.Call:
+        _discard(run, node.value, value)
+    elif type(node.value) is nodes.Comprehension and type(node.value.element) is nodes.Call:
+        # `[variable.assign(x) for ...]` is a loop of such statements.
+        for item in (as_items(value) or ()) if node.value.kind == "list" else ():
+            _discard(run, node.value.element, item)
+    return True
+
+
+def _discard(run: Interpreter, call: nodes.Call, value: Value) -> None:
+    if value.type_names:
+        run.node = call
         run.emit(Discarded(value))
         value.discarded(run)
-    return True
 
 
 def _return(run: Interpreter, node: nodes.Return) -> bool:
@@ -71,9 +84,10 @@ def _if(run: Interpreter, node: nodes.If) -> bool:
         answer = expressions.decide(run, node.test)
         if isinstance(answer, bool):
             run.decisions[node.test] = answer
-            run.coverage.decided(run, node, answer)
-            return execute(run, node.body if answer else node.otherwise)
-        run.coverage.taken.update(((node, True), (node, False)))
+            chosen, other = (node.body, node.otherwise) if answer else (node.otherwise, node.body)
+            run.coverage.decided(run, node.test, chosen, other)
+            return execute(run, chosen)
+        run.coverage.taken.update(node.body[:1], node.otherwise[:1])
         if len(node.body) == 1 and type(node.body[0]) is nodes.Raise:
             # A check of the arguments: there is only one way on.
             return execute(run, node.otherwise)

@@ -51,6 +51,10 @@ class Value:
     def discarded(self, context: Context) -> None:
         """A library object was the value of an expression statement."""
 
+    def became_operand(self) -> bool:
+        """A library object was given to a framework's op. The answer says whether it may hide inputs."""
+        return False
+
     def escaped(self, context: Context) -> None:
         """A library object was handed to code that is not modelled."""
 

@@ -14,6 +14,7 @@ wide, narrow = tf.ones([2, 3]), tf.ones([2, 4])
 """
 
 FOUND = {
+    "after a demand for a setting": "DATA = ''\nif not DATA:\n    raise Exception('set DATA')\nwide + narrow",
     "in a method, through what __init__ calls": """
         class Model(object):
             def __init__(self):
@@ -157,6 +158,13 @@ def test_a_finding_says_when_it_rests_on_a_flag(use):
     assert [note.span.line for note in found.notes if "default of --units" in note.text] == [6]
 
 
-def test_a_removed_name_is_found_in_a_branch_that_is_not_taken():
-    text = PRELUDE + "verbose = False\nif verbose:\n    tf.mul(wide, 2)\n    wide + narrow"
-    assert [found.rule for found in lint_text(text, ["tensorflow==1.15"])] == ["removed-api"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "verbose = False\nif verbose:\n    tf.mul(wide, 2)\n    wide + narrow",
+        "verbose = False\ny = tf.mul(wide, 2) if verbose else wide",
+        "def f(fast=True):\n    if fast:\n        return wide\n    return tf.mul(wide, 2)\nf()",
+    ],
+)
+def test_a_removed_name_is_found_in_code_that_is_not_reached(text):
+    assert [found.rule for found in lint_text(PRELUDE + text, ["tensorflow==1.15"])] == ["removed-api"]
