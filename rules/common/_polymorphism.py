@@ -33,15 +33,10 @@ def is_loop_argument(site: Site, tensor: Tensor) -> bool:
     return site.caller is not None and tensor.site == site.caller and parameter_of(site) is not None
 
 
-def _only_assignment(site: Site) -> nodes.Node | None:
-    """The value of the one assignment that a name or attribute has in its scope or file."""
-    node = site.node
-    if not isinstance(node, (nodes.Name, nodes.Attribute)) or parameter_of(site):
-        return None
-    scope = _scope(site)
-    within = scope if isinstance(node, nodes.Name) and node.id in scope.scope.bound else site.source.tree
-    name = node.id if isinstance(node, nodes.Name) else node.name
-    values = [
+def assigned_values(site: Site, within: nodes.Node) -> list[nodes.Node]:
+    """The value of each assignment to a name, or to an attribute of that name on any object."""
+    name = site.text.rpartition(".")[2]
+    return [
         statement.value
         for statement in nodes.walk(within)
         if isinstance(statement, nodes.Assign)
@@ -49,6 +44,16 @@ def _only_assignment(site: Site) -> nodes.Node | None:
         for part in (target.items if isinstance(target, nodes.Display) else (target,))
         if site.at(part).text.rpartition(".")[2] == name
     ]
+
+
+def _only_assignment(site: Site) -> nodes.Node | None:
+    """The value of the one assignment that a name or attribute has in its scope or file."""
+    node = site.node
+    if not isinstance(node, (nodes.Name, nodes.Attribute)) or parameter_of(site):
+        return None
+    scope = _scope(site)
+    within = scope if isinstance(node, nodes.Name) and node.id in scope.scope.bound else site.source.tree
+    values = assigned_values(site, within)
     return values[0] if len(values) == 1 else None
 
 

@@ -35,7 +35,9 @@ class Porting:
     def fix(self) -> Fix | None:
         site = self.used.site
         try:
-            if isinstance(site.node, nodes.Attribute):
+            if self.used.removal.option is not None:
+                self._option(site, *self.used.removal.option)
+            elif isinstance(site.node, nodes.Attribute):
                 self._attribute(site)
             elif isinstance(site.statement.node, nodes.Import):
                 self._import(site.statement, site.statement.node)
@@ -48,6 +50,14 @@ class Porting:
             raise Unportable
         self.exact &= removal.exact
         return removal.successor
+
+    def _option(self, site: Site, keyword: str, argument: str) -> None:
+        """As in `mode=theano.ProfileMode()`."""
+        passed = site.parent and site.parent.parent
+        if passed is None or not isinstance(passed.node, nodes.Keyword) or passed.node.name != keyword:
+            raise Unportable
+        self.exact = False
+        self.edits += replace(passed, argument)
 
     def _attribute(self, site: Site) -> None:
         old, new = self.used.name.split("."), self._successor(self.used.removal).split(".")
@@ -75,6 +85,9 @@ class Porting:
             name = self._successor(self.used.members[parent.node.name]).rpartition(".")[2]
             self.edits += rename_attribute(parent, name) if name != parent.node.name else []
         elif parent and isinstance(parent.node, nodes.Call) and parent.node.function is site.node:
+            tags = parent.argument(0, "tags") if ("tags", "name") in removal.parameters else None
+            if tags is not None and tags.items is not None:
+                raise Unportable  # A summary now has one name.
             order = tuple(new for _, new in removal.parameters[: removal.in_place])
             edits = port_arguments(parent, removal.parameters, order)
             if edits is None:
@@ -101,9 +114,10 @@ class Porting:
 
     def _clause(self, site: Site, module: str | None, imported: nodes.Imported) -> tuple[str | None, str]:
         full = f"{module}.{imported.name}" if module else imported.name
-        if full != self.used.name and not full.startswith(f"{self.used.name}."):
+        removed = self.used.written
+        if full != removed and not full.startswith(f"{removed}."):
             return module, site.at(imported).text
-        member = full[len(self.used.name) + 1 :]
+        member = full[len(removed) + 1 :]
         if member and self.used.members and member not in self.used.members:
             raise Unportable
         removal = self.used.members.get(member, self.used.removal)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scanlint.api import Edit, Fix, Note, Safety, Site, Tensor, name_for, nodes, wrap
+from scanlint.api import Note, Site, Tensor, nodes
 
 TITLES = {"theano": "Theano", "tensorflow": "TensorFlow"}
 SHORT = {"theano.tensor.": "T.", "tensorflow.": "tf.", "numpy.": "np."}
@@ -27,12 +27,3 @@ def origin_notes(tensor: Tensor, at: Site) -> list[Note]:
 def grouped(site: Site) -> str:
     """An expression's text, fit to be an operand."""
     return site.text if isinstance(site.node, TIGHT) else f"({site.text})"
-
-
-def call_around(site: Site, function: str, safety: Safety, inner: list[Edit], after: str = "") -> Fix | None:
-    """A fix that makes an expression, after its own edits, the arguments of a library function."""
-    spelling = name_for(site, function)
-    if spelling is None:
-        return None
-    opening, closing = wrap(site, f"{spelling.text}(", f"{after})")
-    return Fix(safety, [*spelling.edits, opening, *inner, closing])

@@ -4,12 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint.api import Discarded, Finding, Fix, Safety, Site, Tensor, insert_before, nodes, rule, wrap
+from scanlint.api import (
+    NONE,
+    Discarded,
+    Finding,
+    Fix,
+    Safety,
+    Site,
+    Tensor,
+    insert_before,
+    is_none,
+    nodes,
+    remove_item,
+    rule,
+    wrap,
+)
 
-from ._rebinding import can_rebind
+from ..tensorflow._loop_sites import receiver
+from ..theano._places import called_name
+from ._polymorphism import assigned_values, parameter_of
+from ._rebinding import can_rebind, is_loop_target, is_read_later
+from ._sessions import open_session
+from ._showing import is_displayed
 from ._wording import quoted
 
 ARRAY_WRITES = ("write", "unstack", "unpack", "scatter", "split")
+VARIABLE_WRITES = ("assign", "scatter_update", "scatter_add", "scatter_sub", "scatter_nd_")
 SUBTENSOR_WRITES = ("set_subtensor", "inc_subtensor")
 # Theano ops that give a changed form of their first operand, and so are easily taken to change it.
 TRANSFORMS = """
@@ -36,7 +56,7 @@ def discarded_result(discarded: Discarded) -> Iterator[Finding]:
         counts = T.inc_subtensor(counts[0], 1)
     """
     site, result = discarded.site, discarded.value
-    if not isinstance(result, Tensor) or result.site != site or _is_displayed(site):
+    if not isinstance(result, Tensor) or result.site != site or is_displayed(site):
         return
     name = result.op.rpartition(".")[2]
     if result.framework == "theano":
@@ -45,52 +65,70 @@ def discarded_result(discarded: Discarded) -> Iterator[Finding]:
     elif "tensorflow.TensorArray" in result.type_names:
         # A write to an array from outside a loop is `tensorarray-escapes-loop`.
         if name in ARRAY_WRITES and not getattr(result, "closed_over", False):
-            yield _unchanged(site, name, _receiver(site), Safety.SAFE, "the array stays unwritten")
-    elif name.startswith(("assign", "scatter_")) and name != "scatter_nd" and not site.argument(None, "name"):
+            array = _written_array(site)
+            yield _unchanged(
+                site, name, array, _safety(array) if array else None, "the array stays unwritten"
+            )
+    elif name.startswith(VARIABLE_WRITES) and is_none(result.arguments.get("name", NONE)):
         yield _never_run(site, name)
 
 
-def _is_displayed(site: Site) -> bool:
-    """Whether a notebook shows it, as the last expression of a cell."""
-    cell = site.source.cell_at(site.node.start)
-    if cell is None:
-        return False
-    in_cell = [statement for statement in site.source.tree.body if cell.start <= statement.start < cell.end]
-    return in_cell[-1] is site.statement.node
+def _written_array(call: Site) -> Site | None:
+    """The array that a chain of writes starts from."""
+    array = receiver(call)
+    while array is not None and called_name(array) in ARRAY_WRITES:
+        array = receiver(array)
+    return array
 
 
-def _receiver(call: Site) -> Site | None:
-    function = call.node.function if isinstance(call.node, nodes.Call) else None
-    return call.at(function.value) if isinstance(function, nodes.Attribute) else None
-
-
-def _is_read_later(operand: Site) -> bool:
-    if not isinstance(operand.node, nodes.Name):
-        return can_rebind(operand)
-    loops = (site for site in operand.ancestors() if isinstance(site.node, (nodes.For, nodes.While)))
-    scope = operand.function or operand.at(operand.source.tree)
-    end = operand.statement.node.end
-    return any(loops) or any(mention.node.start >= end for mention in scope.mentions(operand.node.id))
+def _safety(array: Site) -> Safety | None:
+    """Of assigning to the array's place. A field of a named tuple, or an item of a tuple, refuses it."""
+    node = array.node
+    if isinstance(node, nodes.Subscript):
+        keyed = isinstance(node.index, nodes.Constant) and isinstance(node.index.value, str)
+        return Safety.SAFE if keyed else Safety.UNSAFE
+    if isinstance(node, nodes.Attribute) and array.at(node.value).text != "self":
+        return Safety.SAFE if assigned_values(array, array.source.tree) else None
+    function = array.function
+    if function is not None and parameter_of(array):
+        # The caller keeps the old array unless it is handed back.
+        uses = (mention.statement.node for mention in function.mentions(array.text))
+        return (
+            Safety.SAFE
+            if any(isinstance(use, (nodes.Return, nodes.Assign)) for use in uses)
+            else Safety.UNSAFE
+        )
+    return Safety.UNSAFE if is_loop_target(array) else Safety.SAFE
 
 
 def _unchanged_variable(site: Site, result: Tensor, name: str) -> Iterator[Finding]:
-    operand = _receiver(site) if ".TensorVariable." in result.op else site.argument(0, "x")
+    operand = receiver(site) if ".TensorVariable." in result.op else site.argument(0, "x")
     if name in SUBTENSOR_WRITES:
         part = operand and operand.node
         whole = site.at(part.value) if isinstance(part, nodes.Subscript) else None
         # Assigning to `x[i]`, for `x[i][j]`, would be an item assignment.
         nested = whole is not None and isinstance(whole.node, nodes.Subscript)
         yield _unchanged(site, name, None if nested else whole, Safety.UNSAFE, "the variable stays as it was")
-    elif operand is not None and _is_read_later(operand):
+    elif operand is not None and is_read_later(operand):
         target = None if isinstance(operand.node, nodes.Subscript) else operand
         yield _unchanged(site, name, target, Safety.UNSAFE, "the variable stays as it was")
 
 
-def _unchanged(site: Site, name: str, operand: Site | None, safety: Safety, effect: str) -> Finding:
+def _unchanged(site: Site, name: str, operand: Site | None, safety: Safety | None, effect: str) -> Finding:
     subject = quoted(operand, "its operand") if operand else "its operand"
     fix = None
-    if operand is not None and can_rebind(operand) and _is_read_later(operand):
-        fix = Fix(safety, insert_before(site.statement, f"{operand.text} = "))
+    alone = site.parent == site.statement
+    if (
+        alone
+        and operand is not None
+        and safety is not None
+        and can_rebind(operand)
+        and is_read_later(operand)
+    ):
+        # A graph that holds an in-place op does not compile.
+        in_place = site.argument(None, "inplace")
+        edits = insert_before(site.statement, f"{operand.text} = ")
+        fix = Fix(safety, edits + (remove_item(in_place) if in_place else []))
     return Finding(
         site,
         f"the result of `{name}` is thrown away, and {subject} is not changed",
@@ -102,7 +140,7 @@ def _unchanged(site: Site, name: str, operand: Site | None, safety: Safety, effe
 
 
 def _never_run(site: Site, name: str) -> Finding:
-    session = _open_session(site)
+    session = open_session(site)
     return Finding(
         site,
         f"the op that `{name}` builds is thrown away, so it never runs",
@@ -111,24 +149,3 @@ def _never_run(site: Site, name: str) -> Finding:
         help="keep the op, and run it in a session or make another op depend on it",
         fix=None if session is None else Fix(Safety.UNSAFE, wrap(site, f"{session}.run(", ")")),
     )
-
-
-def _makes_session(site: Site) -> bool:
-    return isinstance(site.node, nodes.Call) and site.at(site.node.function).text.endswith("Session")
-
-
-def _open_session(site: Site) -> str | None:
-    """The name of a session that the same function has opened."""
-    scope = site.source.tree.body
-    for around in site.ancestors():
-        node = around.node
-        if isinstance(node, nodes.With) and node.target and _makes_session(site.at(node.manager)):
-            return site.at(node.target).text
-        if isinstance(node, nodes.Function):
-            scope = node.body
-            break
-    for statement in reversed(scope):
-        opens = isinstance(statement, nodes.Assign) and _makes_session(site.at(statement.value))
-        if isinstance(statement, nodes.Assign) and opens and statement.end < site.node.start:
-            return site.at(statement.targets[0]).text
-    return None

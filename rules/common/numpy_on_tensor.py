@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from scanlint.api import (
     Finding,
@@ -15,14 +15,20 @@ from scanlint.api import (
     rename_keyword,
     replace,
     rule,
+    wrap,
 )
 
 from ._callers import weighed_for_callers
+from ._showing import is_shown
 from ._wording import TITLES, customary, grouped, origin_notes
 
 # For each demand of Python's own: what is done, and the way out in Theano and in TensorFlow.
 PROTOCOLS = {
-    "len": ("`len` is taken of", "use `x.shape[0]`", "use `tf.shape(x)[0]`, or the static shape"),
+    "len": (
+        "`len` is taken of",
+        "use `x.shape[0]` in the graph, or `len(x.get_value())` for a shared variable's length as a number",
+        "use `tf.shape(x)[0]`, or the static shape",
+    ),
     "number": ("a Python number is made of", "use `T.cast`, or evaluate it", "use `tf.cast`, or evaluate it"),
     "index": (
         "a Python integer is needed, but this is",
@@ -55,7 +61,8 @@ def numpy_on_tensor(demanded: ValueDemanded, program: Program) -> Iterator[Findi
 
     Most such calls raise at once. Some treat the tensor as one object and go silently wrong: `np.dot` of two
     Theano variables multiplies them elementwise. Functions that NumPy passes on to a Theano variable, such as
-    `np.exp`, work and are not reported.
+    `np.exp`, work and are not reported. On Theano the fix is safe when the result only goes on into the
+    graph. There is none when it is printed, tested or given to `theano.shared`: evaluate the tensor there.
 
     Bad:
         errors = T.vector("errors")
@@ -66,6 +73,9 @@ def numpy_on_tensor(demanded: ValueDemanded, program: Program) -> Iterator[Findi
         loss = T.mean(errors ** 2)
     """
     site, tensor = demanded.site, demanded.tensor
+    uses: Set[str] = demanded.uses - {"arithmetic"} | ({"contents"} if is_shown(site) else set())
+    if demanded.collects and "graph" not in uses:
+        return
     if demanded.demand in PROTOCOLS:
         action, *advice = PROTOCOLS[demanded.demand]
         help_text = advice[tensor.framework == "tensorflow"]
@@ -77,6 +87,8 @@ def numpy_on_tensor(demanded: ValueDemanded, program: Program) -> Iterator[Findi
             else f"{TITLES[tensor.framework]}'s own ops"
         )
         help_text = f"use {instead} to stay in the graph, or evaluate the tensor first"
+        if "contents" in uses:
+            help_text = "the result is needed as real data, so evaluate the tensor first"
     yield Finding(
         site,
         f"{action} a symbolic {TITLES[tensor.framework]} tensor, which has no contents yet",
@@ -87,51 +99,45 @@ def numpy_on_tensor(demanded: ValueDemanded, program: Program) -> Iterator[Findi
         else "nothing is raised: NumPy takes the tensor for one object, and the result is wrong",
         raises=demanded.raises or "TypeError",
         help=help_text,
-        fix=weighed_for_callers(_fix(demanded), demanded, program),
+        fix=weighed_for_callers(_fix(demanded, uses), demanded, tensor, program),
         versions=demanded.versions,
     )
 
 
-def _fix(demanded: ValueDemanded) -> Fix | None:
+def _fix(demanded: ValueDemanded, uses: Set[str]) -> Fix | None:
     site, call = demanded.site, demanded.site.node
     if not isinstance(call, nodes.Call):
         return None
-    stays = demanded.tensor.framework == "theano" and demanded.uses == {"graph"}
-    safety = Safety.SAFE if stays else Safety.UNSAFE
+    stays = uses == {"graph"}
+    safety = Safety.SAFE if stays and demanded.tensor.framework == "theano" else Safety.UNSAFE
     if demanded.demand == "len":
-        return _length(demanded, call, safety)
-    spelling = name_for(site, demanded.equivalent) if demanded.equivalent else None
-    if spelling is None or "condition" in demanded.uses or not _takes_same_arguments(demanded, call):
+        return _length(demanded, call, uses, safety)
+    vectors = demanded.equivalent == "tensorflow.matmul" and demanded.tensor.rank in (0, 1)
+    # In `array.dot(x)` the receiver is an operand too.
+    method = demanded.demand == "numpy.dot" and len(call.arguments) == 1
+    if demanded.keywords is None or vectors or method or uses & {"condition", "contents"}:
+        return None
+    spelling = name_for(site, demanded.equivalent)
+    if spelling is None:
         return None
     edits = [*spelling.edits, *replace(site.at(call.function), spelling.text)]
     for old, new in demanded.keywords.items():
         edits += rename_keyword(site, old, new) if old != new else []
+    if size := site.argument(demanded.lone_size):
+        edits += wrap(size, "[", "]")
     return Fix(safety, edits)
 
 
-def _takes_same_arguments(demanded: ValueDemanded, call: nodes.Call) -> bool:
-    if demanded.equivalent == "tensorflow.matmul" and demanded.tensor.rank in (0, 1):
-        return False
-    # After the axis, NumPy's reductions take a dtype or `out` where the frameworks take other things.
-    too_many = "axis" in demanded.keywords and len(call.arguments) > 2
-    lone_condition = demanded.demand == "numpy.where" and len(call.arguments) != 3
-    return (
-        not too_many and not lone_condition and all(each.name in demanded.keywords for each in call.keywords)
-    )
-
-
-def _length(demanded: ValueDemanded, call: nodes.Call, safety: Safety) -> Fix | None:
+def _length(demanded: ValueDemanded, call: nodes.Call, uses: Set[str], safety: Safety) -> Fix | None:
     site = demanded.site
     measured = site.argument(0)
     if measured is None or site.at(call.function).text != "len" or "#" in site.text:
         return None
     if demanded.tensor.framework == "tensorflow":
-        spelling = name_for(site, "tensorflow.shape") if demanded.uses == {"graph"} else None
+        spelling = name_for(site, "tensorflow.shape") if uses == {"graph"} else None
         return spelling and Fix(
             safety, [*spelling.edits, *replace(site, f"{spelling.text}({measured.text})[0]")]
         )
     if isinstance(measured.node, nodes.Attribute) and measured.node.name == "shape":
         return Fix(Safety.SAFE, replace(site, f"{grouped(site.at(measured.node.value))}.ndim"))
-    if demanded.uses - {"graph"}:
-        return None
-    return Fix(safety, replace(site, f"{grouped(measured)}.shape[0]"))
+    return None if uses - {"graph"} else Fix(safety, replace(site, f"{grouped(measured)}.shape[0]"))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from scanlint.api import (
     TF_1_15,
     THEANO_1_0,
+    CallChange,
     Finding,
     Fix,
     NewNameUsed,
@@ -16,6 +17,8 @@ from scanlint.api import (
     Program,
     RemovedNameUsed,
     Safety,
+    Site,
+    UndatedCallMade,
     early,
     name_for,
     nodes,
@@ -23,6 +26,7 @@ from scanlint.api import (
     rule,
 )
 
+from ._leading_axis import leading_axis
 from ._porting_calls import port_arguments
 from ._porting_names import Porting
 from ._wording import customary
@@ -44,13 +48,13 @@ RELEASES = {THEANO_1_0: "Theano 1.0", TF_1_15: "TensorFlow 1.15"}
         "You are importing theano.sandbox.cuda",
     ),
 )
-def removed_api(used: RemovedNameUsed | OldCallMade, program: Program) -> Iterator[Finding]:
+def removed_api(used: RemovedNameUsed | OldCallMade | UndatedCallMade, program: Program) -> Iterator[Finding]:
     """A name or an argument order of Theano 0.8 or TensorFlow 0.12 is gone from the release in use.
 
     It is reported when the target is Theano 1.0 or TensorFlow 1.15, or when the script also uses something
     that came later, so that no release runs it. A use under `try`, `hasattr` or a version test is not
     reported. `--fix` ports what kept its exact meaning. Where tags, variable names or the meaning of
-    arguments may differ, the fix is unsafe.
+    arguments may differ, or only a name such as `axis` shows the old order, the fix is unsafe.
 
     Bad:
         a, b = tf.ones([2]), tf.zeros([2])
@@ -60,7 +64,15 @@ def removed_api(used: RemovedNameUsed | OldCallMade, program: Program) -> Iterat
         a, b = tf.ones([2]), tf.zeros([2])
         both = tf.concat([tf.multiply(a, b), b], 0)
     """
-    finding = _removed_name(used) if isinstance(used, RemovedNameUsed) else _old_call(used)
+    if isinstance(used, RemovedNameUsed):
+        finding = _removed_name(used)
+    elif isinstance(used, OldCallMade):
+        finding = _old_call(used, used.evidence, _ported_call(used.site, used.change, used.new_value))
+    elif (safety := leading_axis(used.site)) is not None:
+        fix = _ported_call(used.site, used.change)
+        finding = _old_call(used, "now takes the axis last", fix and fix._replace(safety=safety))
+    else:
+        return
     framework = used.name.partition(".")[0]
     targets = {target for target in program.releases.targets if target.startswith(framework)}
     if finding.fix is not None and targets - used.versions:
@@ -91,7 +103,8 @@ def _newer_use(used: Outdated, program: Program) -> NewNameUsed | None:
 
 def _removed_name(used: RemovedNameUsed) -> Finding:
     release, removal = RELEASES[used.versions], used.removal
-    raises = "ImportError" if isinstance(used.site.statement.node, nodes.Import) else "AttributeError"
+    imported = isinstance(used.site.statement.node, nodes.Import)
+    raises = "ImportError" if imported else "AttributeError"
     successor = f"`{customary(removal.successor)}`"
     advice = {
         True: f"use {successor}",
@@ -100,34 +113,33 @@ def _removed_name(used: RemovedNameUsed) -> Finding:
     }
     return Finding(
         used.site,
-        f"`{customary(used.name)}` does not exist in {release}",
+        f"`{used.written if imported else customary(used.name)}` does not exist in {release}",
         label="removed",
         effect=f"{release} raises {raises}",
         raises=raises,
-        help=advice[removal.exact],
+        help=f"pass `{removal.option[1]}` instead" if removal.option else advice[removal.exact],
         fix=Porting(used).fix(),
     )
 
 
-def _old_call(call: OldCallMade) -> Finding:
+def _old_call(call: OldCallMade | UndatedCallMade, evidence: str, fix: Fix | None) -> Finding:
     release, change = RELEASES[call.versions], call.change
     keywords = [f"{new}=..." for _, new in change.parameters if new not in ("", "name", *change.order)]
     form = f"{customary(change.successor or call.name)}({', '.join([*change.order, *keywords])})"
     return Finding(
         call.site,
-        f"in {release}, `{customary(call.name)}` {call.evidence}",
+        f"in {release}, `{customary(call.name)}` {evidence}",
         label="the old form",
         effect=f"{release} refuses the call"
         if change.raises
         else f"{release} silently misreads the arguments",
         raises=change.raises,
         help=f"call it as `{form}`",
-        fix=_ported_call(call),
+        fix=fix,
     )
 
 
-def _ported_call(call: OldCallMade) -> Fix | None:
-    site, change = call.site, call.change
+def _ported_call(site: Site, change: CallChange, new_value: tuple[str, object] | None = None) -> Fix | None:
     edits = port_arguments(site, change.parameters, change.order)
     if edits is None or not isinstance(site.node, nodes.Call):
         return None
@@ -136,8 +148,8 @@ def _ported_call(call: OldCallMade) -> Fix | None:
         if spelling is None:
             return None
         edits += [*spelling.edits, *replace(site.at(site.node.function), spelling.text)]
-    if call.new_value is not None:
-        keyword, value = call.new_value
+    if new_value is not None:
+        keyword, value = new_value
         written = site.argument([old for old, _ in change.parameters].index(keyword), keyword)
         if written is None or not isinstance(written.node, (nodes.Display, nodes.Constant)):
             return None

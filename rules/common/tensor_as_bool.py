@@ -52,12 +52,14 @@ def tensor_as_bool(taken: TruthTaken) -> Iterator[Finding]:
     site, tensor = taken.site, taken.tensor
     if not (taken.refused or _asks_for_contents(taken)):
         return
-    subject = "a symbolic tensor" if _builtin(site) or _is_chain(site) else quoted(site, "a symbolic tensor")
+    builtin = _builtin(site)
+    actor = f"the builtin `{builtin}`" if builtin else "a chained comparison" if _is_chain(site) else "Python"
+    subject = quoted(site, "a symbolic tensor") if actor == "Python" else "a symbolic tensor"
     title = TITLES[tensor.framework]
     asserted = isinstance(site.statement.node, nodes.Assert) and not taken.refused
     yield Finding(
         site,
-        f"Python takes the truth of {subject}, which has no value while the graph is built",
+        f"{actor} takes the truth of {subject}, which has no value while the graph is built",
         label="a symbolic condition",
         notes=origin_notes(tensor, site),
         effect=f"{title} raises TypeError" if taken.refused else f"{title} raises nothing: it is always true",
@@ -82,8 +84,7 @@ def _asks_for_contents(taken: TruthTaken) -> bool:
 
 def _builtin(site: Site) -> str | None:
     call = site.node
-    named = isinstance(call, nodes.Call) and isinstance(call.function, nodes.Name)
-    name = site.text.partition("(")[0].strip() if named else ""
+    name = call.function.id if isinstance(call, nodes.Call) and isinstance(call.function, nodes.Name) else ""
     return name if name in ("max", "min", "sorted", "any", "all", "bool") else None
 
 
@@ -145,7 +146,15 @@ def _choose(taken: TruthTaken, site: Site, choice: nodes.Conditional, test: str)
         return _call(taken, site, "switch", f"({test}, {first}, {second})")
     if taken.tensor.dtype not in ("bool", None):
         return None
-    if taken.tensor.rank or any(isinstance(side.node, nodes.Constant) for side in sides):
+    numbers = [isinstance(side.node, nodes.Constant) for side in sides]
+    if taken.tensor.rank and any(numbers):
+        # `tf.where` does not broadcast.
+        ones = name_for(site, "tensorflow.ones_like")
+        if ones is None or all(numbers):
+            return None
+        filled = f" * {ones.text}({second if numbers[0] else first})"
+        first, second = first + filled * numbers[0], second + filled * numbers[1]
+    if taken.tensor.rank or any(numbers):
         return _call(taken, site, "where", f"({test}, {first}, {second})")
     return _call(taken, site, "cond", f"({test}, lambda: {first}, lambda: {second})")
 

@@ -13,16 +13,18 @@ from scanlint.api import (
     Safety,
     Site,
     Tensor,
+    add_suffix,
     name_for,
     nodes,
     rule,
     wrap,
 )
 
+from ..tensorflow._loop_sites import scope_of
 from ._callers import weighed_for_callers
 from ._operators import replace_operator
 from ._polymorphism import is_loop_argument, parameter_of
-from ._rebinding import can_rebind
+from ._rebinding import can_rebind, is_loop_target, is_read_later
 from ._wording import TITLES, grouped, origin_notes, quoted
 
 HELP = {
@@ -57,8 +59,9 @@ def tensor_item_assignment(assigned: ItemAssigned, program: Program) -> Iterator
         raises="TypeError",
         help=HELP[tensor.framework],
         fix=weighed_for_callers(
-            _fix(target, whole, tensor) if tensor.framework == "theano" and whole != target else None,
+            _fix(assigned, target, whole) if tensor.framework == "theano" and whole != target else None,
             assigned,
+            tensor,
             program,
         ),
     )
@@ -68,8 +71,10 @@ def _target(site: Site) -> Site:
     return site.at(site.node.target) if isinstance(site.node, nodes.AugmentedAssign) else site
 
 
-def _fix(target: Site, whole: Site, tensor: Tensor) -> Fix | None:
-    statement = target.statement.node
+def _fix(assigned: ItemAssigned, target: Site, whole: Site) -> Fix | None:
+    tensor, statement = assigned.tensor, target.statement.node
+    if assigned.misfit or ((parameter_of(whole) or is_loop_target(whole)) and not is_read_later(whole)):
+        return None
     # In `x[i][j] = v` the changed copy would be only the row.
     if tensor.site == whole or not can_rebind(whole):
         return None
@@ -93,7 +98,15 @@ def _fix(target: Site, whole: Site, tensor: Tensor) -> Fix | None:
         *(wrap(value, "(", ")")[:1] if needs_parentheses else ()),
         Edit(target.source, statement.end, statement.end, "))" if needs_parentheses else ")"),
     ]
-    return Fix(Safety.SAFE if _is_private(whole, tensor) else Safety.UNSAFE, edits)
+    safe = _is_private(whole, tensor) and not is_loop_target(whole)
+    if assigned.masked and isinstance(target.node, nodes.Subscript):
+        # Theano 0.8 would read a mask as the indices 0 and 1.
+        index = target.at(target.node.index)
+        if between != ", " or isinstance(index.node, nodes.Display):
+            safe = False
+        else:
+            edits += add_suffix(index, ".nonzero()")
+    return Fix(Safety.SAFE if safe else Safety.UNSAFE, edits)
 
 
 def _is_private(whole: Site, tensor: Tensor) -> bool:
@@ -108,8 +121,7 @@ def _is_private(whole: Site, tensor: Tensor) -> bool:
         )
         if not computed or not named_here or (parameter_of(whole) and tensor.binding != tensor.last_binding):
             return False
-    scope = whole.function or whole.at(whole.source.tree)
-    return not any(_is_kept(mention, whole) for mention in scope.mentions(whole.node.id))
+    return not any(_is_kept(mention, whole) for mention in scope_of(whole).mentions(whole.node.id))
 
 
 def _is_kept(mention: Site, whole: Site) -> bool:

@@ -21,6 +21,8 @@ class Removal(NamedTuple):
     in_place: int = 0
     # Whether it went in the very next release, and so never stood beside the names that came later.
     at_once: bool = True
+    # The keyword that its result was passed as, and the argument that now does that job.
+    option: tuple[str, str] | None = None
 
 
 class CallChange(NamedTuple):
@@ -50,6 +52,8 @@ class RemovedNameUsed(Outdated):
     removal: Removal
     # For a module, what became of each of its members that did not simply move with it.
     members: dict[str, Removal]
+    # Its dotted name through the modules that the script used, which may be aliases.
+    written: str
 
 
 @dataclass(eq=False)
@@ -59,6 +63,13 @@ class OldCallMade(Outdated):
     evidence: str
     # The old keyword of an argument whose value must change too, and the new value.
     new_value: tuple[str, object] | None = None
+
+
+@dataclass(eq=False)
+class UndatedCallMade(Outdated):
+    """A call whose axis moved from first to last, with values too little known to show its form."""
+
+    change: CallChange
 
 
 @dataclass(eq=False)

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from scanlint.tensors import Tensor
     from scanlint.values import Value
 
-# As an operand of the graph, as a Python condition, or as a plain value elsewhere.
-Use = Literal["graph", "condition", "python"]
+# As an operand of the graph; as a Python condition; where only a real number or array will do; as an
+# operand of arithmetic; or in code that is not modelled.
+Use = Literal["graph", "condition", "contents", "arithmetic", "unseen"]
 
 
 @dataclass(eq=False)
@@ -27,6 +28,10 @@ class TruthTaken(Event):
 @dataclass(eq=False)
 class ItemAssigned(Event):
     tensor: Tensor
+    # Whether the index is, or holds, a tensor of truth values.
+    masked: bool
+    # Whether the index is refused, or the value has more axes than the part.
+    misfit: bool
 
 
 @dataclass(eq=False)
@@ -34,6 +39,8 @@ class Followed(Event):
     """An operation whose result was followed, to see what the script does with it."""
 
     uses: set[Use] = field(default_factory=set, init=False)
+    # The dtypes of the tensors that it meets in arithmetic.
+    partners: set[str | None] = field(default_factory=set, init=False)
 
 
 @dataclass(eq=False)
@@ -42,9 +49,11 @@ class IdentityCompared(Followed):
 
     tensor: Tensor
     other: Value
-    # Whether `other` is a number, or an array or list of them, so that the two are never one object.
-    with_numbers: bool
+    # Whether `other` is plain data that the tensor could hold, so that the two are never one object.
+    with_data: bool
     negated: bool
+    # An expression that gives the tensor there, if one is known.
+    spelling: str | None
 
 
 @dataclass(eq=False)
@@ -56,7 +65,12 @@ class ValueDemanded(Followed):
     demand: str
     # The exception on the newest release; empty if that gives a wrong result instead.
     raises: str
-    # The framework's function that takes the same arguments, with its keywords for NumPy's.
+    # The framework's function for the same job.
     equivalent: str = ""
-    keywords: dict[str, str] = field(default_factory=dict)
+    # Its keywords for NumPy's; None if it does not take the arguments of this call.
+    keywords: dict[str, str] | None = None
+    # The position of a shape that is given as one size, where the equivalent wants a list.
+    lone_size: int | None = None
     versions: frozenset[str] | None = None
+    # Whether it gives an array of the tensors themselves, which a script may use as a list.
+    collects: bool = False

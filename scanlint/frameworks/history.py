@@ -5,9 +5,16 @@ from __future__ import annotations
 from collections import abc
 from typing import NamedTuple
 
-from scanlint.events.history import CallChange, NewNameUsed, OldCallMade, Removal, RemovedNameUsed
+from scanlint.events.history import (
+    CallChange,
+    NewNameUsed,
+    OldCallMade,
+    Removal,
+    RemovedNameUsed,
+    UndatedCallMade,
+)
 from scanlint.frameworks.versions import date
-from scanlint.values import Context, External, Value, is_none
+from scanlint.values import Context, External, Unknown, Value, is_none
 from scanlint.values.models import Keywords, intercept, watch
 
 Arguments = abc.Sequence[Value]
@@ -23,6 +30,10 @@ class OldForm(NamedTuple):
     kept: tuple[str, ...] = ()
     # Whether the positional arguments are in a form that only the new release takes.
     is_new: abc.Callable[[Arguments], bool] = lambda arguments: False
+    # Whether a call that shows neither form is worth an event.
+    axis_moved: bool = False
+    # Whether the old positional form is taken for something else, though its keyword is refused.
+    misread: bool = False
 
 
 class History(NamedTuple):
@@ -44,7 +55,7 @@ class History(NamedTuple):
         members = {
             name.removeprefix(prefix): fate for name, fate in self.removed.items() if name.startswith(prefix)
         }
-        context.emit(RemovedNameUsed(used.name, self.new, self.removed[used.name], members))
+        context.emit(RemovedNameUsed(used.name, self.new, self.removed[used.name], members, used.written))
         date(context, self.old)
 
     def _see_added(self, context: Context, used: External) -> None:
@@ -59,9 +70,10 @@ class History(NamedTuple):
         if function.written in self.removed:
             return
         evidence, new_value = form.recognise(arguments), None
-        parameters = form.change.parameters
+        change = form.change._replace(raises="") if evidence and form.misread else form.change
+        parameters = change.parameters
         for old, new in parameters:
-            if old != new and old in keywords and old not in form.kept:
+            if (old != new or change.successor) and old in keywords and old not in form.kept:
                 evidence = evidence or f"no longer takes `{old}=`"
         if form.translate is not None:
             keyword, translate = form.translate
@@ -73,10 +85,12 @@ class History(NamedTuple):
                     (keyword, translated),
                 )
         if evidence is not None:
-            context.emit(OldCallMade(function.name, self.new, form.change, evidence, new_value))
+            context.emit(OldCallMade(function.name, self.new, change, evidence, new_value))
             date(context, self.old)
         elif form.is_new(arguments):
             self._see_added(context, function)
+        elif form.axis_moved and len(arguments) == len(parameters) and isinstance(arguments[0], Unknown):
+            context.emit(UndatedCallMade(function.name, self.new, form.change))
 
 
 def parameters(text: str) -> tuple[tuple[str, str], ...]:

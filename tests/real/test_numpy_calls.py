@@ -27,6 +27,9 @@ ARGUMENTS = {
     "logical_and": "x > 0.6, y > 0.6",
     "concatenate": "[x, y]",
     "stack": "[x, y]",
+    "hstack": "[x, y]",
+    "vstack": "[x, y]",
+    "cumsum": "x, 0",
     "zeros": "(n, 2)",
     "ones": "(n, 2)",
     "arange": "n",
@@ -69,7 +72,7 @@ def attempt(original, call):
     except Exception as error:
         return type(error).__name__
     try:
-        got = evaluate(result)
+        got = [int(size) for size in result] if original.startswith("numpy.shape") else evaluate(result)
     except Exception:
         return ""
     return "works" if numpy.shape(got) == numpy.shape(wanted) and numpy.allclose(got, wanted) else ""

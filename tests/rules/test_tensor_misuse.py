@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.linting import findings, fixed, rules_reported
+from tests.support.linting import findings, fixed, lint_program, rules_reported, with_imports
 
 THEANO = "x, y = T.vector(), T.vector()\nn = T.iscalar()\nh = 2 * x\n"
 TENSORFLOW = "x = tf.placeholder(tf.float32, [3])\nn = tf.placeholder(tf.int32, [])\nv = tf.Variable([1.0])\n"
@@ -38,6 +38,19 @@ def program(code):
         ("z = T.zeros((len(x + y), 2))", "z = T.zeros(((x + y).shape[0], 2))"),
         ("z = x * np.mean([n, x.sum()])", "z = x * T.mean([n, x.sum()])"),
         ("rank = len(x.shape)", "rank = x.ndim"),
+        ("z = x * np.ones(x.shape[0])", "z = x * T.ones([x.shape[0]])"),
+        ("z = x + np.reshape(y, -1)", "z = x + T.reshape(y, [-1])"),
+        ("z = x[np.arange(n)]", "z = x[T.arange(n)]"),
+        ("z = x * np.sum(x)\nprint(z.eval({x: [1]}))", "z = x * T.sum(x)\nprint(z.eval({x: [1]}))"),
+        ("h[h < 0] = 0", "h = T.set_subtensor(h[(h < 0).nonzero()], 0)"),
+        ("tf.to_float(0 == x)", "tf.to_float(tf.equal(x, 0))"),
+        ("pad = 0\ntf.to_float(pad != x)", "pad = 0\ntf.to_float(tf.not_equal(x, pad))"),
+        ("tf.abs(x) * (x != 0)", "tf.abs(x) * (tf.cast(tf.not_equal(x, 0), tf.float32))"),
+        ("tf.to_float(tf.constant('a') == 'b')", "tf.to_float(tf.equal(tf.constant('a'), 'b'))"),
+        (
+            "a = tf.TensorArray(tf.float32, 2)\na.write(0, x).write(1, x)\na.stack()",
+            "a = tf.TensorArray(tf.float32, 2)\na = a.write(0, x).write(1, x)\na.stack()",
+        ),
     ],
 )
 def test_safe_fix(before, after):
@@ -61,7 +74,19 @@ def test_safe_fix(before, after):
         ),
         ("z = np.mean(x == y)", "z = T.mean(T.eq(x, y))"),
         ("z = tf.argmax(x, 0) == tf.argmax(v, 0)", "z = tf.equal(tf.argmax(x, 0), tf.argmax(v, 0))"),
-        ("print(np.mean(x))", "print(T.mean(x))"),
+        (
+            "def f(a):\n    return np.sum(a)\ndef g(a):\n    return f(a)\ng(np.ones(2))\nx * g(x)",
+            "def f(a):\n    return T.sum(a)\ndef g(a):\n    return f(a)\ng(np.ones(2))\nx * g(x)",
+        ),
+        ("z = x if x > 0 else 0\ntf.abs(z)", "z = tf.where(x > 0, x, 0 * tf.ones_like(x))\ntf.abs(z)"),
+        ("z = tf.reduce_sum(x == 0)", "z = tf.reduce_sum(tf.cast(tf.equal(x, 0), tf.float32))"),
+        ("z = tf.abs(np.argmax(x, 0))", "z = tf.abs(tf.argmax(x, 0))"),
+        ("T.set_subtensor(h[0], 1, inplace=True)\nz = h", "h = T.set_subtensor(h[0], 1)\nz = h"),
+        ("def f(sess):\n    tf.assign(v, [2.0])", "def f(sess):\n    sess.run(tf.assign(v, [2.0]))"),
+        (
+            "def f(a):\n    a.write(0, x)\n    print(a)\nf(tf.TensorArray(tf.float32, 1))",
+            "def f(a):\n    a = a.write(0, x)\n    print(a)\nf(tf.TensorArray(tf.float32, 1))",
+        ),
         ("tf.abs(np.sum(x, keepdims=True))", "tf.abs(tf.reduce_sum(x, keep_dims=True))"),
         ("T.clip(h, 0, 1)\nz = h", "h = T.clip(h, 0, 1)\nz = h"),
         ("s = tf.Session()\nv.assign([2.0])", "s = tf.Session()\ns.run(v.assign([2.0]))"),
@@ -94,6 +119,21 @@ def test_unsafe_fix(before, after):
         ("numpy-on-tensor", "z = np.random.binomial(1, 0.5, size=x.shape)"),
         ("numpy-on-tensor", "z = np.mean(x, dtype='float32')"),
         ("numpy-on-tensor", "rows, columns = tf.shape(tf.ones([2, 2]))"),
+        ("numpy-on-tensor", "print(np.mean(x))"),
+        ("numpy-on-tensor", "count = len(x)\nz = x / count\ntext = '%d' % count"),
+        ("numpy-on-tensor", "z = x * np.clip(x, 0, None)"),
+        ("numpy-on-tensor", "import math\nz = x * math.log(n, 2)"),
+        ("numpy-on-tensor", "z = theano.shared(np.zeros_like(theano.shared(np.ones(2))))"),
+        ("numpy-on-tensor", "z = x * np.max(a=x)"),
+        ("numpy-on-tensor", "z = T.sum(np.hstack([x, y]))"),
+        ("tensor-equality", "tf.to_float(n == 0.5)"),
+        ("tensor-item-assignment", "h[0] = y"),
+        ("tensor-item-assignment", "def f(a):\n    a[0] = 1\nf(h)"),
+        ("discarded-result", "for a in [tf.TensorArray(tf.float32, 1)]:\n    a.write(0, x)"),
+        (
+            "discarded-result",
+            "import collections\ns = collections.namedtuple('S', 'a')(tf.TensorArray(tf.float32, 1))\ns.a.write(0, x)",
+        ),
         ("discarded-result", "def f():\n    tf.assign_add(v, [1.0])"),
         ("discarded-result", "def f():\n    T.set_subtensor(h[0], 1)\n    return h"),
     ],
@@ -117,6 +157,11 @@ def test_reported_without_a_fix(rule, code):
         "tf.Variable(1.0, trainable=v != x)",
         "z = np.sum([x, y]) + np.exp(x) + np.dot(n, x)",
         "z = np.array([x, y])",
+        "z = list(np.hstack([x, y]))",
+        "a, b = theano.shared(1.0), theano.shared(2.0)\nz = x.sum(keepdims=a == b) + T.sum(x, 0, None, a == b)",
+        "tf.constant([each == v for each in (x, v)])",
+        "tf.assign(v, [2.0], None, None, 'set')",
+        "def main(_):\n    np.sum(tf.ones([2]))\ntf.contrib.eager.run(main)",
         "z = [x[i] for i in range(x.ndim)] + list(x.shape)",
         "def f(a):\n    rows, columns = T.as_tensor_variable(a).shape",
         "try:\n    z = len(x)\nexcept TypeError:\n    z = x.shape[0]",
@@ -134,12 +179,25 @@ def test_silent(code):
     ("code", "failing", "working"),
     [
         ("np.argmax(x)", "theano==1.0", "theano==0.8"),
+        ("np.shape(tf.ones([2]))", "tensorflow==0.12", "tensorflow==1.15"),
         ("np.abs(tf.ones([2]))", "tensorflow==1.15", "tensorflow==0.12"),
     ],
 )
 def test_a_fault_of_one_release_needs_that_target(code, failing, working):
     assert rules_reported(program(code), failing) == ["numpy-on-tensor"]
     assert rules_reported(program(code), working) == rules_reported(program(code)) == []
+
+
+def test_a_function_that_a_release_passes_on_gives_a_tensor():
+    assert rules_reported(program("np.mean(np.square(tf.ones([2])))"), "tensorflow==0.12") == [
+        "numpy-on-tensor"
+    ]
+
+
+def test_a_helper_in_another_module_may_also_serve_arrays(tmp_path):
+    (tmp_path / "main.py").write_text(with_imports(program("import shared\nx * shared.total(x)")))
+    (tmp_path / "shared.py").write_text("import numpy as np\ndef total(a):\n    return np.sum(a)\n")
+    assert [each.fix.safety.value for each in lint_program(tmp_path)] == ["unsafe"]
 
 
 def test_an_assertion_that_checks_nothing_is_a_warning():

@@ -6,9 +6,10 @@ from collections import abc
 from typing import Literal, NamedTuple
 
 from scanlint.events.misuse import ValueDemanded
-from scanlint.frameworks.misuse.results import follow, is_symbolic
+from scanlint.frameworks.misuse.results import follow, symbolic
+from scanlint.frameworks.versions import runs_on
 from scanlint.tensors import Tensor
-from scanlint.values import INSPECTED, Context, External, Value, as_items, as_number
+from scanlint.values import INSPECTED, Context, External, Value, as_items, as_number, is_none
 from scanlint.values.models import Keywords, intercept
 
 
@@ -25,9 +26,15 @@ class Outcome(NamedTuple):
     # The releases on which it goes wrong, if not all; and the same when an operand is a scalar.
     versions: frozenset[str] | None = None
     scalar_versions: frozenset[str] | None = None
+    # The equivalent needs this many arguments, and agrees on no more than that many positional ones.
+    least: int = 1
+    most: int = 1
+    # The position of a shape, if it takes one.
+    shape_at: int | None = None
 
 
 RANDOM = "random.rand random.randn random.normal random.uniform random.binomial random.randint"
+OPERAND_KEYWORDS = ("a", "x", "b")
 # By framework, then by function. A plain name stands for a call that NumPy passes on to that op.
 TABLES: dict[str, dict[str, Outcome | str]] = {}
 
@@ -43,39 +50,62 @@ def rows(module: str, names: str, outcome: Outcome) -> dict[str, Outcome | str]:
     return table
 
 
-def _symbolic(values: abc.Iterable[Value]) -> list[Tensor]:
-    return [value for value in values if isinstance(value, Tensor) and is_symbolic(value)]
-
-
 def _is_scalar(value: Value) -> bool:
     return value.rank == 0 if isinstance(value, Tensor) else as_number(value) is not None
 
 
-def _judge(context: Context, name: str, outcome: Outcome, operands: abc.Sequence[Value]) -> Value:
-    tensors = _symbolic(operands)
+def _takes_same_arguments(outcome: Outcome, arguments: abc.Sequence[Value], keywords: Keywords) -> bool:
+    most = max(outcome.most, 2 if outcome.operands == "two" or "axis" in outcome.keywords else 1)
+    given = [value for value in (*arguments, *keywords.values()) if not is_none(value)]
+    fits = len(given) >= outcome.least and 0 < len(arguments) <= most
+    return fits and keywords.keys() <= outcome.keywords.keys()
+
+
+def _judge(
+    context: Context, function: External, outcome: Outcome, arguments: abc.Sequence[Value], keywords: Keywords
+) -> Value:
+    leading = [*arguments, *(keywords[name] for name in OPERAND_KEYWORDS if name in keywords)]
+    operands = {"one": leading[:1], "two": leading[:2], "all": _everything(arguments, keywords)}[
+        outcome.operands
+    ]
+    tensors = symbolic(operands)
     versions = outcome.versions
     if outcome.scalar_versions is not None and any(map(_is_scalar, operands)):
         versions = outcome.scalar_versions
     if not tensors or versions == frozenset():
         return INSPECTED
-    keywords = dict(outcome.keywords)
-    return follow(
-        context, ValueDemanded(tensors[0], name, outcome.raises, outcome.equivalent, keywords, versions)
+    portable = bool(outcome.equivalent) and _takes_same_arguments(outcome, arguments, keywords)
+    passed_on = outcome.versions is not None and runs_on(context, outcome.versions) is False
+    if passed_on and portable and len(arguments) == 1 and not keywords:
+        return context.call(External(outcome.equivalent), arguments)
+    at = outcome.shape_at
+    event = ValueDemanded(
+        tensors[0],
+        function.written,
+        outcome.raises,
+        outcome.equivalent,
+        dict(outcome.keywords) if portable else None,
+        at if at is not None and any(map(_is_scalar, arguments[at : at + 1])) else None,
+        versions,
+        collects=outcome.operands == "all" and not outcome.raises,
     )
+    return follow(context, event)
+
+
+def _everything(arguments: abc.Sequence[Value], keywords: Keywords) -> list[Value]:
+    return [item for given in (*arguments, *keywords.values()) for item in as_items(given) or (given,)]
 
 
 def _call(
     context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
 ) -> Value | None:
-    everything = [item for given in (*arguments, *keywords.values()) for item in as_items(given) or (given,)]
-    tensors = _symbolic(everything)
+    tensors = symbolic(_everything(arguments, keywords))
     if not tensors:
         return None
     outcome = TABLES[tensors[0].framework].get(function.name)
     if isinstance(outcome, Outcome):
-        operands = {"one": arguments[:1], "two": arguments[:2], "all": everything}[outcome.operands]
-        return _judge(context, function.name, outcome, operands)
-    if outcome is not None and not keywords and _symbolic(arguments):
+        return _judge(context, function, outcome, arguments, keywords)
+    if outcome is not None and not keywords and symbolic(arguments):
         return context.call(External(outcome), arguments)
     return INSPECTED
 

@@ -13,20 +13,15 @@ if TYPE_CHECKING:
     from scanlint.events.misuse import Followed, Use
 
 RESULT = "scanlint.Result"
-OPERATORS = ("add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+ARITHMETIC = ("add", "sub", "mul", "div", "truediv", "floordiv", "mod", "pow")
+LOGIC = ("and", "or", "xor")
 TENSOR_METHODS = ("eval", "sum", "mean", "max", "nonzero", "astype", "any", "all", "dimshuffle", "reshape")
 # Under other keywords, such as `trainable`, a framework may want a plain Python value.
-OPERAND_KEYWORDS = (
-    "x",
-    "y",
-    "pred",
-    "cond",
-    "condition",
-    "input_tensor",
-    "tensor",
-    "outputs",
-    "cost",
-    "mask",
+OPERAND_KEYWORDS = "x y pred cond condition input_tensor tensor outputs cost mask value"
+# Functions that want real data, and those that refuse a tensor of truth values.
+TAKE_CONTENTS = ("theano.shared", "theano.tensor.constant", "tensorflow.constant")
+TAKE_NUMBERS = tuple(
+    f"tensorflow.{name}" for name in ("reduce_sum", "reduce_mean", "reduce_max", "add", "multiply", "matmul")
 )
 
 
@@ -49,7 +44,17 @@ class Result(Value):
         return Result(*self.causes, truth=self.truth) if same else UNKNOWN
 
     def escaped(self, context: Context) -> None:
-        self.used("python")
+        self.used("unseen")
+
+    def became_operand(self) -> bool:
+        self.used("graph")
+        return True
+
+    def meets(self, *operands: Value) -> None:
+        """Note its use in arithmetic."""
+        self.used("arithmetic")
+        for cause in self.causes:
+            cause.partners.update(tensor.dtype for tensor in symbolic(operands))
 
 
 def follow(context: Context, event: Followed, truth: bool | None = None) -> Result:
@@ -61,6 +66,10 @@ def is_symbolic(value: Value) -> bool:
     return isinstance(value, Tensor) and value.framework != "numpy"
 
 
+def symbolic(values: abc.Iterable[Value]) -> list[Tensor]:
+    return [value for value in values if isinstance(value, Tensor) and is_symbolic(value)]
+
+
 @model(f"{RESULT}.__bool__")
 def _truth(self: Result) -> Value:
     self.used("condition")
@@ -69,17 +78,25 @@ def _truth(self: Result) -> Value:
 
 @model(*(f"{RESULT}.__{name}__" for name in ("index", "int", "float")))
 def _number(self: Result) -> Value:
-    self.used("python")
+    self.used("contents")
     return UNKNOWN
 
 
-@model(*(f"{RESULT}.__{side}{name}__" for name in OPERATORS for side in ("", "r")))
+@model(*(f"{RESULT}.__{side}{name}__" for name in LOGIC for side in ("", "r")))
 @model(*(f"{RESULT}.__{name}__" for name in ("neg", "invert", "abs", "lt", "le", "gt", "ge", "getitem")))
 def _operate(self: Result, other: Value = UNKNOWN) -> Value:
     if is_symbolic(other):
         self.used("graph")
     others = other.causes if isinstance(other, Result) else ()
     return Result(*dict.fromkeys((*self.causes, *others)))
+
+
+@model(*(f"{RESULT}.__{side}{name}__" for name in ARITHMETIC for side in ("", "r")))
+def _calculate(self: Result, other: Value) -> Value:
+    self.meets(other)
+    if isinstance(other, Result):
+        other.meets()
+    return _operate(self, other)
 
 
 @model(*(f"{RESULT}.{name}" for name in TENSOR_METHODS))
@@ -91,11 +108,13 @@ def _tensor_method(self: Result, *arguments: Value, **keywords: Value) -> Value:
 def _note_operands(
     context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
 ) -> None:
-    named = [keywords[name] for name in OPERAND_KEYWORDS if name in keywords] if keywords else ()
+    named = [keywords[name] for name in OPERAND_KEYWORDS.split() if name in keywords] if keywords else ()
     for argument in (*arguments, *named):
         for value in as_items(argument) or (argument,):
             if type(value) is Result:
-                value.used("graph")
+                value.used("contents" if function.name in TAKE_CONTENTS else "graph")
+                if function.name in TAKE_NUMBERS:
+                    value.meets(*arguments)
 
 
 def _note_reduction(
@@ -104,7 +123,8 @@ def _note_reduction(
     """Nobody averages one bool, so it was taken for a tensor."""
     if arguments and isinstance(arguments[0], Result):
         arguments[0].used("graph")
-        arguments[0].used("python")
+        arguments[0].used("unseen")
+        arguments[0].meets()
 
 
 intercept(_note_operands, "theano", "tensorflow")

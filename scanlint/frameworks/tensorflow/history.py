@@ -25,7 +25,9 @@ CLOSE_MEANING = """
     nn.rnn_cell.EmbeddingWrapper:contrib.rnn.EmbeddingWrapper
     nn.rnn_cell.InputProjectionWrapper:contrib.rnn.InputProjectionWrapper
     nn.rnn_cell.OutputProjectionWrapper:contrib.rnn.OutputProjectionWrapper
-    python.ops.seq2seq:contrib.legacy_seq2seq
+    python.ops.seq2seq:contrib.legacy_seq2seq python.ops.rnn.rnn:python.ops.rnn.static_rnn
+    python.ops.rnn.bidirectional_rnn:python.ops.rnn.static_bidirectional_rnn
+    python.ops.rnn.state_saving_rnn:python.ops.rnn.static_state_saving_rnn
 """
 
 
@@ -39,7 +41,12 @@ def _renamed(pairs: str, exact: bool, changed: str = "", in_place: int = 0) -> d
 REMOVED = {
     **_renamed(SAME_MEANING, True),
     **_renamed("select:where", True, "condition t:x e:y", 3),
-    **_renamed("batch_matmul:matmul", True, "x:a y:b adj_x:adjoint_a adj_y:adjoint_b name", 2),
+    **_renamed(
+        "batch_matmul:matmul python.ops.math_ops.batch_matmul:python.ops.math_ops.matmul",
+        True,
+        "x:a y:b adj_x:adjoint_a adj_y:adjoint_b name",
+        2,
+    ),
     **_renamed(CLOSE_MEANING, False),
     **_renamed("split_v:split", False, "value size_splits:num_or_size_splits split_dim:axis", 3),
     **_renamed("scalar_summary:summary.scalar", False, "tags:name values:tensor collections name:", 3),
@@ -51,6 +58,7 @@ REMOVED = {
         "audio_summary:summary.audio", False, "tag:name tensor sample_rate max_outputs collections name:", 5
     ),
     "tensorflow.RegisterShape": Removal(),
+    "tensorflow.nn.rnn_cell._linear": Removal("tensorflow.layers.dense", at_once=False),
     "tensorflow.models": Removal(),
     "tensorflow.train.SyncReplicasOptimizerV2": Removal("tensorflow.train.SyncReplicasOptimizer", True),
 }
@@ -115,7 +123,10 @@ def _prediction_before_targets(arguments: Arguments) -> str | None:
 
 
 def _shape_first(arguments: Arguments) -> str | None:
-    return "no longer takes a shape" if arguments and isinstance(arguments[0], Sequence) else None
+    shaped = any(
+        isinstance(each, Sequence) or "tensorflow.TensorShape" in each.type_names for each in arguments[:1]
+    )
+    return "no longer takes a shape" if shaped else None
 
 
 def _axes_of_mask(mask: Value) -> list[int] | None:
@@ -129,9 +140,14 @@ def _change(changed: str, raises: str, order: str = "", exact: bool = True) -> C
     return CallChange(parameters(changed), exact, raises, tuple(order.split()))
 
 
+def _size_second(arguments: Arguments) -> str | None:
+    sized = len(arguments) > 1 and (as_int(arguments[1]) or 0) > 1
+    return "no longer takes the size of its input" if sized else None
+
+
 def _without_input_size(leading: str) -> OldForm:
-    change = _change(f"{leading} input_size:", "TypeError", leading)
-    return OldForm(change._replace(at_once=False))
+    change = _change(f"{leading} input_size:", "TypeError", leading)._replace(at_once=False)
+    return OldForm(change, _size_second) if leading == "num_units" else OldForm(change)
 
 
 SAMPLED = OldForm(
@@ -145,6 +161,7 @@ CALLS = {
             _change("concat_dim:axis values", "TypeError", "values axis"),
             _axis_before_values,
             is_new=_values_first,
+            axis_moved=True,
         ),
         "split": OldForm(
             _change(
@@ -154,6 +171,7 @@ CALLS = {
             ),
             _axis_before_value,
             is_new=_values_first,
+            axis_moved=True,
         ),
         "nn.softmax_cross_entropy_with_logits": OldForm(
             _change("logits labels dim name", "ValueError"), _any_positional
@@ -192,7 +210,7 @@ CALLS = {
         ),
         "nn.rnn_cell.BasicRNNCell": _without_input_size("num_units"),
         "nn.rnn_cell.GRUCell": _without_input_size("num_units"),
-        "nn.rnn_cell.LSTMCell": _without_input_size("num_units"),
+        "nn.rnn_cell.LSTMCell": _without_input_size("num_units")._replace(misread=True),
         "nn.rnn_cell.BasicLSTMCell": _without_input_size("num_units forget_bias"),
     }.items()
 }

@@ -8,7 +8,7 @@ from scanlint.events.misuse import TruthTaken
 from scanlint.frameworks.misuse.numpy_calls import RANDOM, TABLES, Outcome, rows
 from scanlint.frameworks.misuse.protocols import demand_value, register_protocols
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members
-from scanlint.frameworks.versions import TF_1_15
+from scanlint.frameworks.versions import TF_0_12, TF_1_15
 from scanlint.tensors import Tensor
 from scanlint.values import TRUE, UNKNOWN, Context, Value
 from scanlint.values.models import model
@@ -27,24 +27,33 @@ TABLES["tensorflow"] = {
     **rows("numpy", "mean", REDUCTION._replace(operands="all")),
     **rows("numpy", "std: var: median: average: linalg.norm:", REDUCTION),
     **rows("numpy", f"{ELEMENTWISE} log2: log10: sign round isnan:is_nan isinf:is_inf logical_not", REFUSED),
-    **rows("numpy", "clip:clip_by_value where reshape transpose zeros_like ones_like", REFUSED),
+    **rows("numpy", "clip:clip_by_value where", REFUSED._replace(least=3, most=3)),
+    **rows("numpy", "reshape", REFUSED._replace(least=2, most=2, shape_at=1)),
+    **rows("numpy", "transpose zeros_like ones_like", REFUSED._replace(most=2)),
+    **rows("numpy", "shape:", Outcome("", versions=TF_0_12)),
     **rows("numpy", "array: asarray: sort: linalg.inv:matrix_inverse linalg.det:matrix_determinant", REFUSED),
-    **rows("numpy", "argmax: argmin: cumsum: squeeze expand_dims", REFUSED._replace(keywords=AXIS)),
+    **rows("numpy", "squeeze", REFUSED._replace(keywords=AXIS)),
+    **rows("numpy", "argmax argmin cumsum expand_dims", REFUSED._replace(keywords=AXIS, least=2)),
     **rows(
         "numpy", "maximum minimum equal greater less logical_and matmul", REFUSED._replace(operands="two")
     ),
     **rows("numpy", "dot:matmul outer:", REFUSED._replace(operands="two", scalar_versions=TF_1_15)),
-    **rows("numpy", "concatenate: stack", REFUSED._replace(operands="all", keywords=AXIS)),
+    **rows("numpy", "concatenate: hstack: vstack: stack", REFUSED._replace(operands="all", keywords=AXIS)),
     **rows("numpy", "abs absolute:abs square negative", REFUSED._replace(versions=TF_1_15)),
     **rows("numpy", "add subtract multiply power:pow", REFUSED._replace(operands="two", versions=TF_1_15)),
-    **rows("numpy", "arange:range", REFUSED._replace(operands="two")),
-    **rows("numpy", "zeros ones", Outcome("TypeError", SAME, operands="all")),
+    **rows("numpy", "arange:range", REFUSED._replace(operands="two", most=3)),
+    **rows("numpy", "zeros ones", Outcome("TypeError", SAME, {"dtype": "dtype"}, "all", most=2, shape_at=0)),
     **rows("numpy", "eye float32: float64:", Outcome("TypeError", SAME)),
     **rows("numpy", RANDOM, Outcome("TypeError", operands="all")),
     **rows("math", f"{ELEMENTWISE} fabs:abs isnan:is_nan isinf:is_inf", Outcome("TypeError", SAME)),
 }
 
-register_protocols("tensorflow.Tensor", "tensorflow.Variable")
+
+def _is_predicate(value: Value) -> bool:
+    return isinstance(value, GraphTensor) and value.dtype == "bool"
+
+
+register_protocols(_is_predicate, "tensorflow.Tensor", "tensorflow.Variable")
 model(*members("__iter__"))(partial(demand_value, "iteration"))
 
 
@@ -57,7 +66,7 @@ def _refuses_truth(tensor: Tensor, depth: int = 3) -> bool:
 
 @model(*members("__bool__"))
 def truth(context: Context, self: GraphTensor) -> Value:
-    refused, is_predicate = _refuses_truth(self), self.dtype == "bool"
+    refused, is_predicate = _refuses_truth(self), _is_predicate(self)
     if refused or not self.opaque:
         context.emit(TruthTaken(self, refused, is_predicate))
     return UNKNOWN if refused or is_predicate else TRUE

@@ -17,6 +17,7 @@ def _late(successor: str = "", exact: bool | None = None) -> Removal:
     return Removal(successor, exact, at_once=False)
 
 
+PROFILE_MODE = Removal(at_once=False, option=("mode", "profile=True"))
 REMOVED = {
     DOWNSAMPLE: Removal(POOL, exact=True),
     f"{DOWNSAMPLE}.max_pool_2d": Removal(f"{POOL}.pool_2d", exact=True),
@@ -26,8 +27,8 @@ REMOVED = {
     "theano.compat.python2x.OrderedDict": _late("collections.OrderedDict", exact=True),
     "theano.compat.six": _late("six", exact=True),
     "theano.tensor.autocast_float_as": _late("theano.scalar.autocast_float_as", exact=True),
-    "theano.ProfileMode": _late(),
-    "theano.compile.ProfileMode": _late(),
+    "theano.ProfileMode": PROFILE_MODE,
+    "theano.compile.ProfileMode": PROFILE_MODE,
     "theano.compile.profilemode": _late(),
     "theano.tensor.nnet.conv3D": _late("theano.tensor.nnet.conv3d"),
     "theano.tensor.nnet.convGrad3D": _late("theano.tensor.nnet.conv3d"),

@@ -29,29 +29,32 @@ FORWARDED = (
 TABLES["theano"] = {
     **{f"numpy.{name}": SAME.format(name) for name in FORWARDED.split()},
     **rows("numpy", "sum max min amax:max amin:min prod std var any all", REFUSED._replace(keywords=AXES)),
-    **rows(
-        "numpy", "clip sign:sgn fabs:abs_ isnan isinf isfinite: round: around: rint: logical_not:", REFUSED
-    ),
+    **rows("numpy", "clip", REFUSED._replace(least=3, most=3)),
+    **rows("numpy", "sign:sgn fabs:abs_ isnan isinf isfinite: round: around: rint: logical_not:", REFUSED),
     **rows("numpy", "mean", REFUSED._replace(keywords=AXES, operands="all")),
     **rows("numpy", "maximum minimum greater:gt less:lt logical_and:", REFUSED._replace(operands="two")),
-    **rows("numpy", "arange eye", REFUSED._replace(operands="two")),
-    **rows("numpy", "zeros ones", Outcome("TypeError", SAME, {"shape": "shape", "dtype": "dtype"}, "all")),
-    **rows("numpy", "where:switch reshape diag trace: float32: float64:", Outcome("ValueError", SAME)),
+    **rows("numpy", "arange eye", REFUSED._replace(operands="two", keywords={"dtype": "dtype"}, most=3)),
+    **rows("numpy", "zeros ones", Outcome("TypeError", SAME, {"dtype": "dtype"}, "all", most=2, shape_at=0)),
+    **rows("numpy", "where:switch", Outcome("ValueError", SAME, least=3, most=3)),
+    **rows("numpy", "reshape", Outcome("ValueError", SAME, least=2, most=2, shape_at=1)),
+    **rows("numpy", "diag trace: float32: float64:", Outcome("ValueError", SAME)),
+    **rows(
+        "numpy", "hstack: vstack: stack", Outcome("", SAME, {"axis": "axis"}, "all", scalar_versions=NOWHERE)
+    ),
     **rows("numpy", "concatenate", Outcome("ValueError", SAME, {"axis": "axis"}, "all")),
     **rows("numpy", "median average", Outcome("AttributeError")),
     **rows("numpy", "linalg.inv linalg.det", Outcome("LinAlgError")),
     **rows("numpy", "dot outer", Outcome("", SAME, operands="two", scalar_versions=NOWHERE)),
-    **rows("numpy", "cumsum cumprod transpose", Outcome("", SAME, {"axis": "axis"}, scalar_versions=NOWHERE)),
+    **rows("numpy", "cumsum cumprod", Outcome("", SAME, {"axis": "axis"}, scalar_versions=NOWHERE)),
+    **rows("numpy", "transpose", Outcome("", SAME, {"axes": "axes"}, scalar_versions=NOWHERE, most=2)),
     **rows("numpy", "argmax argmin", Outcome("", SAME, {"axis": "axis"}, versions=THEANO_1_0)),
     **rows("numpy", "equal:eq", Outcome("", SAME, operands="two")),
-    **rows("numpy", "zeros_like ones_like array: asarray:", Outcome("", SAME)),
+    **rows("numpy", "zeros_like ones_like array: asarray:", Outcome("", SAME, {"dtype": "dtype"}, most=2)),
     **rows("numpy", "linalg.norm", Outcome("", scalar_versions=NOWHERE)),
     **rows("numpy", RANDOM, Outcome("TypeError", operands="all")),
     **rows("math", "exp log log10 sqrt sin cos tan tanh fabs:abs_ isnan isinf", REFUSED),
     **rows("math", "floor ceil", REFUSED._replace(versions=THEANO_0_8)),
 }
-
-register_protocols(METHOD)
 
 
 def _is_predicate(variable: Value, depth: int = 3) -> bool:
@@ -61,6 +64,9 @@ def _is_predicate(variable: Value, depth: int = 3) -> bool:
     if name in CONNECTIVES:
         return depth > 0 and any(_is_predicate(operand, depth - 1) for operand in variable.inputs)
     return name in PREDICATES
+
+
+register_protocols(_is_predicate, METHOD)
 
 
 @model(f"{METHOD}.__bool__")
