@@ -16,6 +16,7 @@ from scanlint.api import (
     insert_statement,
     nodes,
     replace,
+    subscripts,
     wrap,
 )
 
@@ -97,12 +98,12 @@ def bind_added(loop: GraphLoopBuilt, places: Sequence[str], edits: Sequence[Edit
     return _hoist(call, edits, f"{names} = {{}}{added}", rest)
 
 
-def bind_existing(loop: GraphLoopBuilt, variable: LoopVariable, place: str) -> list[Edit] | None:
-    """Assign the result of a loop variable to a place."""
-    call, declaration = loop.site, declare(loop.site.function, place)
+def _bind_existing(loop: GraphLoopBuilt, call: Site, variable: LoopVariable, place: str) -> list[Edit] | None:
+    """Assign the result of a loop variable to a place. The call gives all the loop's results."""
+    declaration = declare(call.function, place)
     if loop.kind != "while_loop" or declaration is None or _crosses_dict(loop, variable):
         return None
-    index = "" if _is_bare(loop) else "".join(f"[{position}]" for position in variable.path)
+    index = "" if _is_bare(loop) else subscripts(variable.path)
     if _is_dropped(call):
         return [*declaration, *wrap(call, f"{place} = ", index)]
     target = _sole_target(call)
@@ -133,10 +134,15 @@ def rebind_initial(loop: GraphLoopBuilt, variable: LoopVariable, used: Site | No
     """Make the place that is used after the loop hold the loop's result."""
     if used is None or not is_place(used):
         return None
-    # A place means the same at the loop if it stands in the same function, or is a part of the same `self`.
-    functions = (used.function, loop.site.function)
-    owners = {function.parent for function in functions if function is not None}
-    same_object = None not in functions and len(owners) == 1 and used.text.startswith("self.")
-    if functions[0] != functions[1] and not same_object:
-        return None
-    return bind_existing(loop, variable, used.text)
+    call: Site | None = loop.site
+    while call is not None and not _means_the_same(used, call):
+        call = call.caller if call.parent and isinstance(call.parent.node, nodes.Return) else None
+    return None if call is None else _bind_existing(loop, call, variable, used.text)
+
+
+def _means_the_same(place: Site, there: Site) -> bool:
+    """It does if both stand in one function, or if it is a part of the `self` of both."""
+    own, other = place.function, there.function
+    return own == other or bool(
+        own and other and own.parent == other.parent and place.text.startswith("self.")
+    )

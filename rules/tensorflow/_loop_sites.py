@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from scanlint.api import Event, GraphLoopBuilt, Layout, NestPath, Program, Site, nodes
+from scanlint.api import GraphLoopBuilt, NestPath, Site, Tensor, nodes
 
 # Where each loop takes its initial state.
 STATE_ARGUMENTS = {
@@ -71,26 +72,25 @@ def is_lambda(function: Site | None) -> bool:
     )
 
 
-def is_after(event: Event, loop: GraphLoopBuilt) -> bool:
-    """Whether it happens once the loop is built. A closure that is analysed on its own may belong to the body."""
-    if getattr(loop, "order", event.order) >= event.order:
-        return False
-    return event.entry == loop.entry or event.entry is None or event.entry.function is None
+def root_name(text: str) -> str:
+    """The variable that a place such as `self.rows[0]` starts with."""
+    return re.split(r"\W", text)[0]
 
 
-def serves_others(program: Program, site: Site, loop: Site) -> bool:
-    """Whether code between the loop's function and this site is also run for other callers."""
-    shared = {place.function for place in (loop, *loop.callers())}
-    functions = {place.function for place in (site, *site.callers())} - shared
-    return any(len(program.entered_from.get(function.node, ())) > 1 for function in functions if function)
+def is_built_by(expression: Site, tensor: Tensor) -> bool:
+    return tensor.site is not None and any(map(expression.contains, (tensor.site, *tensor.site.callers())))
 
 
-def written_as(layout: Layout, leaves: Iterator[str]) -> str | None:
-    """Nested lists and tuples of these texts; None for any other structure."""
-    if layout.kind == "leaf":
-        return next(leaves)
-    items = [written_as(item, leaves) for item in layout.items]
-    if layout.kind not in ("list", "tuple") or None in items:
-        return None
-    inner = ", ".join(map(str, items))
-    return f"[{inner}]" if layout.kind == "list" else f"({inner},)" if len(items) == 1 else f"({inner})"
+def names_in(expression: Site) -> set[str]:
+    return {node.id for node in nodes.walk(expression.node) if isinstance(node, nodes.Name)}
+
+
+def scope_of(site: Site) -> Site:
+    """The function or module around it."""
+    return site.function or site.at(site.source.tree)
+
+
+def assigned_value(target: Site) -> Site | None:
+    """The `value` of `target = value`."""
+    node = target.statement.node
+    return target.at(node.value) if isinstance(node, nodes.Assign) and target.node in node.targets else None

@@ -2,41 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from scanlint.api import (
     Edit,
     Fix,
-    Layout,
+    GraphLoopBuilt,
     LoopTypeConflict,
     OpRefused,
     Safety,
     Site,
-    add_argument,
     name_for,
     nodes,
     replace,
     wrap,
 )
 
-from ._loop_sites import part_of, state_argument, written_as
+from ._loop_arguments import set_argument, written_as
+from ._loop_runs import is_built_alike
+from ._loop_sites import part_of, state_argument
 
 
-def declare_dtypes(call: Site, layout: Layout, dtypes: Sequence[str | None]) -> Fix | None:
+def declare_dtypes(loop: GraphLoopBuilt) -> Fix | None:
     """Tell a `map_fn` without `dtype=` what its function returns."""
-    names = [name_for(call, f"tensorflow.{dtype}") if dtype else None for dtype in dtypes]
+    call = loop.site
+    names = [name_for(call, f"tensorflow.{dtype}") if dtype else None for dtype in loop.returned_dtypes]
     spellings = [name for name in names if name is not None]
     if not names or len(spellings) < len(names) or call.argument(2, "dtype") is not None:
         return None
-    text = written_as(layout, (spelling.text for spelling in spellings))
-    return None if text is None else Fix(Safety.SAFE, spellings[0].edits + add_argument(call, "dtype", text))
+    if not is_built_alike(loop, lambda each: (each.returned_layout, each.returned_dtypes)):
+        return None
+    text = written_as(loop.returned_layout, (spelling.text for spelling in spellings), call)
+    edits = None if text is None else set_argument(call, 2, "dtype", text)
+    return None if edits is None else Fix(Safety.SAFE, spellings[0].edits + edits)
 
 
 def loop_type_fix(event: OpRefused) -> Fix | None:
     conflict = event.conflict
     assert isinstance(conflict, LoopTypeConflict)
     if conflict.undeclared is not None:
-        return declare_dtypes(event.at, *conflict.undeclared)
+        return declare_dtypes(conflict.undeclared)
     initial = part_of(state_argument(conflict.loop), conflict.path) if conflict.loop else None
     widens = "int" in conflict.expected and "float" in conflict.found
     if initial is not None and (widens or isinstance(initial.node, nodes.Constant)):

@@ -16,6 +16,7 @@ from scanlint.api import (
     Safety,
     Site,
     append_item,
+    frame_of,
     fresh_name,
     handle_of,
     insert_before,
@@ -27,8 +28,10 @@ from scanlint.api import (
     wrap,
 )
 
+from ._loop_arguments import spreads
 from ._loop_results import bind_added, declare
-from ._loop_sites import is_lambda, is_place, own_nodes, receiver, within
+from ._loop_runs import dropped_at, is_built_alike, surely_precedes
+from ._loop_sites import is_lambda, is_place, own_nodes, receiver, root_name, within
 
 # From the end of a parameter's name to the end of the parameter, if it has no default.
 ANNOTATION = re.compile(r"(\s*:\s*[\w.]+)?(?=\s*[,)#])")
@@ -46,8 +49,9 @@ class Thread(NamedTuple):
     parameter: str
     returned: str
     edits: list[Edit]
-    # Whether the parameter simply takes the place of the closed-over name.
+    # Whether the parameter simply takes the place of a closed-over name, and whether that surely holds an array.
     shadows: bool
+    is_safe: bool = False
 
 
 def _need(edits: list[Edit] | None) -> list[Edit]:
@@ -60,6 +64,8 @@ def thread_arrays(program: Program, loop: GraphLoopBuilt, wanted: CapturedArray)
     """Thread this array, and with it each other one that is as safe to thread, since their edits would clash."""
     if loop.kind != "while_loop" or loop.step is None or not loop.variables:
         return None
+    if not is_built_alike(loop, _lost_writes) or not _can_leave(loop, wanted):
+        return None
     body, forwarding = _forwarded_to(loop.step, wanted) or (loop.step, None)
     callers = [(loop.step, loop.site), (body, forwarding or loop.site)]
     if any(program.entered_from.get(function.definition.node) != {call} for function, call in callers):
@@ -67,17 +73,29 @@ def thread_arrays(program: Program, loop: GraphLoopBuilt, wanted: CapturedArray)
     threads = {}
     for captured in loop.captured_arrays:
         try:
-            threads[captured.array] = _plan(loop, body, captured)
+            threads[captured.array] = _plan(program, loop, body, captured)
         except Unfixable:
             continue
     own = threads.get(wanted.array)
     if own is None:
         return None
     try:
-        alike = [thread for thread in threads.values() if thread.shadows == own.shadows]
+        alike = [thread for thread in threads.values() if thread.is_safe == own.is_safe]
         return _thread(program, loop, body, alike, forwarding)
     except Unfixable:
         return None
+
+
+def _lost_writes(loop: GraphLoopBuilt) -> frozenset[Site]:
+    return frozenset(write.site for captured in loop.captured_arrays for write in captured.writes)
+
+
+def _can_leave(loop: GraphLoopBuilt, captured: CapturedArray) -> bool:
+    """Whether each loop between this one and the array can be threaded in its turn."""
+    frame = loop.frame.outer and loop.frame.outer.loop
+    if frame is None or frame.built is None or frame.holds(frame_of(captured.array.tensor)):
+        return True
+    return frame.built.kind == "while_loop" and _can_leave(frame.built, captured)
 
 
 def _forwarded_to(step: Callee, captured: CapturedArray) -> tuple[Callee, Site] | None:
@@ -87,9 +105,7 @@ def _forwarded_to(step: Callee, captured: CapturedArray) -> tuple[Callee, Site] 
     if call is None or not isinstance(call.node, nodes.Call) or call.parent != call.statement:
         return None
     function = next((site.function for site in (write, *write.callers()) if site.caller == call), None)
-    spread = call.node.keywords or any(
-        isinstance(argument, nodes.Starred) for argument in call.node.arguments
-    )
+    spread = call.node.keywords or spreads(call.node)
     if (
         function is None
         or not isinstance(function.node, nodes.Function)
@@ -104,7 +120,7 @@ def _forwarded_to(step: Callee, captured: CapturedArray) -> tuple[Callee, Site] 
     return Callee(function, tuple(parameters[is_method:]), len(call.node.arguments), False, frozenset()), call
 
 
-def _plan(loop: GraphLoopBuilt, body: Callee, captured: CapturedArray) -> Thread:
+def _plan(program: Program, loop: GraphLoopBuilt, body: Callee, captured: CapturedArray) -> Thread:
     function, outer = body.definition, captured.spelling
     handles = (handle_of(variable.initial) for variable in loop.variables)
     carried = any(handle is not None and handle.storage is captured.array.storage for handle in handles)
@@ -124,7 +140,7 @@ def _plan(loop: GraphLoopBuilt, body: Callee, captured: CapturedArray) -> Thread
             remote = True
         elif inner in (site.text for site in (target, bound) if site is not None):
             continue
-        elif isinstance(node, nodes.Evaluate) and node.value is place.node and returned == inner:
+        elif dropped_at(program, results[-1]) == place and returned == inner:
             edits += insert_before(statement, f"{inner} = ")
         elif target is not None and target == bound and _is_lasting_local(target) and _is_one_chain(captured):
             returned = target.text
@@ -135,7 +151,9 @@ def _plan(loop: GraphLoopBuilt, body: Callee, captured: CapturedArray) -> Thread
     if outer.isidentifier() and inner.isidentifier() and not remote:
         if inner in (parameter.text for parameter in body.parameters):
             raise Unfixable
-        return Thread(outer, inner, returned, edits, shadows=True)
+        return Thread(
+            outer, inner, returned, edits, True, surely_precedes(captured.array.storage.site, loop.site)
+        )
     assert isinstance(function.node, nodes.Function)
     words = re.findall(r"[A-Za-z_]\w*", inner)
     parameter = fresh_name(function, words[-1] if len(words) > 1 else "array")
@@ -150,10 +168,10 @@ def _inner_spelling(loop: GraphLoopBuilt, function: Site, captured: CapturedArra
     """How the body writes the place that holds the array."""
     first = captured.writes[0].site
     written = receiver(first) if first.function == function else None
-    root = re.split(r"\W", outer)[0]
+    root = root_name(outer)
     assert isinstance(function.node, nodes.Function)
     if written is not None and is_place(written):
-        name = re.split(r"\W", written.text)[0]
+        name = root_name(written.text)
         is_alias = name in function.node.scope.bound and name not in (root, "self")
         if not is_alias:
             return written.text
@@ -203,7 +221,7 @@ def _thread(
     if "return_same_structure" in loop.options and count == 1:
         raise Unfixable
     condition, is_safe = _pass_condition(program, loop, parameters)
-    safety = Safety.SAFE if is_safe and threads[0].shadows else Safety.UNSAFE
+    safety = Safety.SAFE if is_safe and threads[0].is_safe else Safety.UNSAFE
     return Fix(safety, _need(bind_added(loop, outers, edits + condition)))
 
 

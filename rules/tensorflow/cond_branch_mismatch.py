@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint.api import TF_1_15, BranchesDiffer, Finding, Note, rule
+from scanlint.api import TF_1_15, BranchesDiffer, Finding, Note, rule, subscripts
 
 from ._loop_sites import part_of
 
@@ -29,7 +29,7 @@ def cond_branch_mismatch(event: BranchesDiffer) -> Iterator[Finding]:
     """
     difference = next((d for d in event.differences if not d.only_type), event.differences[0])
     path, first, second = difference
-    where = "".join(f"[{index}]" for index in path)
+    where = subscripts(path)
     message = f"one branch returns {first}{where and ' at ' + where}, and the other {second}"
     raises = "TypeError" if difference.only_type else "ValueError"
     yield Finding(

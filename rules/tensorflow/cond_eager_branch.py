@@ -15,6 +15,7 @@ from scanlint.api import (
     Site,
     Tensor,
     TensorsFetched,
+    VariableMade,
     frame_of,
     indentation,
     insert_before,
@@ -26,6 +27,8 @@ from scanlint.api import (
     rule,
 )
 
+from ._loop_sites import assigned_value, is_built_by, names_in, scope_of
+
 CONDITIONALS = ("tensorflow.cond", "tensorflow.case")
 BRANCH_ARGUMENTS = ((1, "true_fn", "fn1"), (2, "false_fn", "fn2"))
 
@@ -35,7 +38,9 @@ def cond_eager_branch(cond: CondBuilt, program: Program) -> Iterator[Finding]:
     """A branch of `tf.cond` is a tensor and not a function, or uses a stateful op that was built outside it.
 
     Only ops that are built inside a branch's function wait for the predicate. An assignment or a training
-    step from outside silently runs on both paths. Pure tensors from outside are harmless.
+    step from outside silently runs on both paths. Pure tensors from outside are harmless. Not reported
+    are an op that the predicate, every branch or the same run needs anyway, and the members of a `tf.group`
+    that has conditionals of its own: working code puts a step counter there, to run on every path.
 
     The fix puts `lambda:` before a tensor, which is safe, or moves the stateful op into the branch, which
     is unsafe.
@@ -50,7 +55,7 @@ def cond_eager_branch(cond: CondBuilt, program: Program) -> Iterator[Finding]:
         maybe = tf.cond(tf.constant(False), lambda: tf.assign_add(count, 1), lambda: tf.constant(0))
     """
     if not all(branch.is_callable for branch in cond.branches):
-        yield _not_callable(cond)
+        yield _not_callable(cond, program)
         return
     effects = [_outside_effects(branch) for branch in cond.branches]
     if not any(effects):
@@ -105,36 +110,40 @@ def _outside_effects(branch: CondBranch) -> list[Tensor]:
 
 
 def _is_run_beside(effect: Tensor, branch: CondBranch, program: Program) -> bool:
-    """Whether a run of the conditional asks for the op anyway."""
+    """Whether a run of the conditional asks for the op anyway. With no run in sight, any other use may."""
     cuts = {*branch.frame.made, *(result for result in branch.results if result is not effect)}
+    is_run = False
     for run in program.events_of(TensorsFetched):
+        needed = reach(run.fetches).possibly
         merges = {
-            tensor for tensor in reach(run.fetches).possibly if set(tensor.inputs) & set(branch.results)
+            each for each in needed if each.op in CONDITIONALS and set(each.inputs) & set(branch.results)
         }
-        merges = {tensor for tensor in merges if tensor.op in CONDITIONALS}
         if merges and effect in reach(run.fetches, cuts | merges).possibly:
             return True
-    return False
+        is_run |= bool(merges)
+    functions = [site.function for site in branch.returns if site.function]
+    return not is_run and any(not any(f.contains(use) for f in functions) for use in _uses(effect.binding))
+
+
+def _uses(name: Site | None) -> list[Site]:
+    return [] if name is None else [site for site in scope_of(name).mentions(name.text) if site != name]
 
 
 def _move(effect: Tensor, branch: CondBranch) -> Fix | None:
     """Replace the one mention of `name = op(...)` by the call."""
     name, call = effect.binding, effect.site
-    if name is None or call is None or not isinstance(name.node, nodes.Name) or call.parent != name.parent:
+    if name is None or call is None or not isinstance(name.node, nodes.Name) or assigned_value(name) != call:
         return None
-    scope = name.function or name.at(name.source.tree)
-    mentions = [site for site in scope.mentions(name.text) if site != name]
+    scope = scope_of(name)
+    mentions = _uses(name)
     functions = {site.function for site in branch.returns}
     if len(mentions) != 1 or mentions[0].function not in functions or not _can_go(call.statement):
         return None
     local = mentions[0].function
-    used = {node.id for node in nodes.walk(call.node) if isinstance(node, nodes.Name)}
-    rebound = getattr(scope.node, "scope").rebound  # noqa: B009 (a module or a function)
-    if (
-        local is None
-        or not isinstance(local.node, nodes.Function)
-        or used & (local.node.scope.bound | rebound)
-    ):
+    assert isinstance(scope.node, (nodes.Function, nodes.Module))
+    if local is None or not isinstance(local.node, nodes.Function):
+        return None
+    if names_in(call) & (local.node.scope.bound | scope.node.scope.rebound):
         return None
     return Fix(Safety.UNSAFE, remove_statement(call.statement) + replace(mentions[0], call.text))
 
@@ -147,8 +156,23 @@ def _can_go(statement: Site) -> bool:
     )
 
 
-def _not_callable(cond: CondBuilt) -> Finding:
-    wrong = [index for index, branch in enumerate(cond.branches) if not branch.is_callable]
+def _values_passed(cond: CondBuilt) -> list[int]:
+    return [index for index, branch in enumerate(cond.branches) if not branch.is_callable]
+
+
+def _works_in_lambda(expression: Site, program: Program) -> bool:
+    """A lambda sees no names of a class body and has no `super()`; a branch holds no variable's initial value."""
+    around = (site.node for site in expression.ancestors())
+    scope = next((node for node in around if isinstance(node, (nodes.Function, nodes.Class))), None)
+    hidden = scope.scope.bound if isinstance(scope, nodes.Class) else {"super"}
+    values = (made.initial_value for made in program.events_of(VariableMade))
+    return names_in(expression).isdisjoint(hidden) and not any(
+        value is not None and is_built_by(expression, value) for value in values
+    )
+
+
+def _not_callable(cond: CondBuilt, program: Program) -> Finding:
+    wrong = _values_passed(cond)
     sites = (
         [cond.site.argument(*BRANCH_ARGUMENTS[index]) for index in wrong] if cond.kind == "cond" else [None]
     )
@@ -160,8 +184,13 @@ def _not_callable(cond: CondBuilt) -> Finding:
     ]
     # A lambda helps a stateful op only if that is built in it.
     movable = all(tensor.site is not None and site.contains(tensor.site) for site, tensor in effects)
+    siblings = (other for other in program.events_of(CondBuilt) if other.site == cond.site)
     fixable = (
-        len(written) == len(sites) and movable and not any(is_none(cond.branches[i].passed) for i in wrong)
+        len(written) == len(sites)
+        and movable
+        and not any(is_none(cond.branches[index].passed) for index in wrong)
+        and all(_works_in_lambda(site, program) for site in written)
+        and all(other.doubtful or _values_passed(other) == wrong for other in siblings)
     )
     edits = [edit for site in written for edit in insert_before(site, "lambda: ")]
     return Finding(

@@ -19,13 +19,15 @@ from scanlint.api import (
     describe_shape,
     name_for,
     nodes,
+    reach,
     replace,
     rule,
     size_notes,
     wrap,
 )
 
-from ._loop_sites import is_place, part_of, state_argument, written_as
+from ._loop_arguments import written_as
+from ._loop_sites import is_place, part_of, state_argument
 
 EFFECT = "TensorFlow raises ValueError while it builds the loop"
 FILLED = ("tensorflow.zeros", "tensorflow.ones")
@@ -38,7 +40,7 @@ def loop_shape_change(loop: GraphLoopBuilt) -> Iterator[Finding]:
     TensorFlow refuses this while it builds `while_loop`, `scan`, `foldl` or `dynamic_rnn`. Broadcasting
     counts: an initializer of `0.0` plus a row is a row.
 
-    The fix gives the initial value the step's shape, or, for a `while_loop` whose variable keeps growing,
+    The fix gives the initial value the step's shape, or, for a `while_loop` whose variable keeps changing,
     adds `shape_invariants`. Both are unsafe.
 
     Bad:
@@ -53,7 +55,7 @@ def loop_shape_change(loop: GraphLoopBuilt) -> Iterator[Finding]:
     variable = changed[0]
     before, after = variable.invariant or (), _returned_shape(variable)
     if variable.rankless is not None:
-        yield _rank_lost(loop, variable, variable.rankless)
+        yield _rank_lost(loop, variable, variable.rankless, _loosen(loop, changed))
         return
     returned = next((part_of(site, variable.path) or site for site in loop.returns), None)
     axes = variable.changed_axes if len(before) == len(after) else None
@@ -82,7 +84,9 @@ def _returned_shape(variable: LoopVariable) -> Shape:
     return (variable.returned.shape if isinstance(variable.returned, Tensor) else None) or ()
 
 
-def _rank_lost(loop: GraphLoopBuilt, variable: LoopVariable, source: Tensor) -> Finding:
+def _rank_lost(
+    loop: GraphLoopBuilt, variable: LoopVariable, source: Tensor, fix: list[Edit] | None
+) -> Finding:
     return Finding(
         loop.site,
         f"`{variable.name}` enters the loop with shape {describe_shape(variable.invariant)}, "
@@ -92,6 +96,7 @@ def _rank_lost(loop: GraphLoopBuilt, variable: LoopVariable, source: Tensor) -> 
         EFFECT,
         "ValueError",
         f"give {source.label} a shape, or call `set_shape` on what the step returns",
+        None if fix is None else Fix(Safety.UNSAFE, fix),
     )
 
 
@@ -154,7 +159,10 @@ def _loosen(loop: GraphLoopBuilt, changed: list[LoopVariable]) -> list[Edit] | N
     spelling = name_for(loop.site, "tensorflow.TensorShape")
     if loop.kind != "while_loop" or spelling is None:
         return None
-    if any(len(variable.invariant or ()) != len(_returned_shape(variable)) for variable in changed):
+    # A variable without a rank would take that of the others that are computed from it.
+    rankless = {variable.parameter for variable in changed if _changes_rank(variable)}
+    others = (variable.returned for variable in loop.variables if variable.parameter not in rankless)
+    if rankless & reach(value for value in others if isinstance(value, Tensor)).possibly.keys():
         return None
     texts = [
         _invariant(variable, part_of(state_argument(loop), variable.path), spelling.text)
@@ -164,18 +172,24 @@ def _loosen(loop: GraphLoopBuilt, changed: list[LoopVariable]) -> list[Edit] | N
         parts = [
             (part_of(given, v.path), text)
             for v, text in zip(loop.variables, texts, strict=True)
-            if v.loose_axes
+            if v.loose_axes or v in changed
         ]
         edits = [edit for site, text in parts if site is not None for edit in replace(site, text)]
         return spelling.edits + edits if len(edits) == len(parts) else None
     if "shape_invariants" in loop.options:
         return None
-    text = written_as(loop.layout, iter(texts))
+    text = written_as(loop.layout, iter(texts), loop.site)
     return None if text is None else spelling.edits + add_argument(loop.site, "shape_invariants", text)
 
 
+def _changes_rank(variable: LoopVariable) -> bool:
+    if variable.changed_axes is None:
+        return False
+    return variable.rankless is not None or len(variable.invariant or ()) != len(_returned_shape(variable))
+
+
 def _invariant(variable: LoopVariable, written: Site | None, constructor: str) -> str:
-    shape, axes = variable.invariant, variable.loose_axes
+    shape, axes = None if _changes_rank(variable) else variable.invariant, variable.loose_axes
     is_node = isinstance(variable.initial, Tensor) and variable.initial.binding is not None and shape != ()
     if not axes and is_node and shape is not None and written is not None and is_place(written):
         return f"{written.text}.get_shape()"

@@ -17,9 +17,11 @@ from scanlint.api import (
     Site,
     nodes,
     rule,
+    subscripts,
     wrap,
 )
 
+from ._loop_runs import is_built_alike
 from ._loop_sites import part_of, state_argument
 from ._loop_types import declare_dtypes
 
@@ -42,7 +44,8 @@ def loop_structure(event: LoopArityRefused | LoopLayoutRefused, program: Program
     Only the outermost sequence of a `while_loop` without `maximum_iterations` may be either. A `map_fn`
     whose function changes the structure needs `dtype=`.
 
-    The fix turns a list into a tuple or back, or adds `dtype=` to `map_fn`. Both are safe.
+    The fix turns a list into a tuple or back, or adds `dtype=` to `map_fn`. Both are safe, and are
+    withheld where the same call also builds a loop of another structure.
 
     Bad:
         totals, _ = tf.scan(lambda state, x: [state[0] + x, x], tf.constant([1, 2]), (0, 0))
@@ -75,7 +78,7 @@ def _arity(event: LoopArityRefused) -> Finding:
 
 def _layout(event: LoopLayoutRefused, program: Program) -> Finding:
     loop, (path, expected, found) = event.loop, event.differences[0]
-    where = "".join(f"[{index}]" for index in path)
+    where = subscripts(path)
     undeclared = loop.kind == "map_fn" and event.pattern == "`elems`"
     returns = [part_of(site, path) or site for site in loop.returns]
     initial = state_argument(loop)
@@ -93,9 +96,7 @@ def _layout(event: LoopLayoutRefused, program: Program) -> Finding:
         "say with `dtype=` what the function returns"
         if undeclared
         else f"return the structure of {event.pattern}",
-        declare_dtypes(loop.site, loop.returned_layout, event.dtypes)
-        if undeclared
-        else _retype(event, program),
+        declare_dtypes(loop) if undeclared else _retype(event, program),
     )
 
 
@@ -103,6 +104,8 @@ def _retype(event: LoopLayoutRefused, program: Program) -> Fix | None:
     """Turn lists into tuples or back: where the step returns them, or else where the state is passed."""
     loop = event.loop
     if not all(d.only_type and "record" not in (d.expected.kind, d.found.kind) for d in event.differences):
+        return None
+    if not is_built_alike(loop, lambda each: (each.layout, each.returned_layout)):
         return None
     alone = loop.step is not None and program.entered_from.get(loop.step.definition.node) == {loop.site}
     edits = _converted(loop.returns, event.differences, reverse=False) if alone else None

@@ -12,7 +12,9 @@ def scan_argument_order(event: StepOrderSwapped, program: Program) -> Iterator[F
     """The step of `tf.scan` takes (element, state), which is Theano's order; TensorFlow passes (state, element).
 
     It is reported only where types prove it: the step is refused as it stands, and fits once the two are
-    exchanged. With equal shapes and dtypes the mistake is silent, and scanlint cannot see it.
+    exchanged. With equal shapes and dtypes the mistake is silent, and scanlint cannot see it. A step that has
+    its two weight matrices swapped fits that way too, so a first parameter that is named as a state (`h`,
+    `prev`, `acc`) is believed, and the op that refuses is reported instead.
 
     The fix, which is unsafe, exchanges the two parameters.
 

@@ -19,6 +19,9 @@ from scanlint.api import (
     rule,
 )
 
+from ._loop_runs import guards
+from ._loop_sites import assigned_value, names_in, scope_of
+
 
 @rule("shared-rnn-cell", symptoms=("Dimensions must be equal", "Attempt to reuse RNNCell"))
 def shared_rnn_cell(event: CellRepeated) -> Iterator[Finding]:
@@ -50,42 +53,33 @@ def shared_rnn_cell(event: CellRepeated) -> Iterator[Finding]:
     )
 
 
-def _assignment(name: Site) -> Site | None:
-    """The value of the latest assignment to a name, if that surely runs before this mention of it."""
-    scope = name.function or name.at(name.source.tree)
-    statement = name.statement
-    for mention in reversed(scope.mentions(name.text)):
-        earlier = mention.statement
-        node = earlier.node
-        if (
-            node.end <= statement.node.start
-            and isinstance(node, nodes.Assign)
-            and mention.node in node.targets
-        ):
-            block = earlier.parent
-            surely = isinstance(block and block.node, nodes.With) or (
-                block is not None and block.contains(name)
-            )
-            in_other_arm = (
-                block is not None
-                and isinstance(block.node, nodes.If)
-                and _arm(block, earlier) != _arm(block, name)
-            )
-            return earlier.at(node.value) if surely and not in_other_arm else None
-    return None
+def _assignments(name: Site) -> list[Site]:
+    """The values that are assigned to a name before this mention of it, latest first."""
+    earlier = (
+        site for site in scope_of(name).mentions(name.text) if site.statement.node.end <= name.node.start
+    )
+    return [value for value in map(assigned_value, earlier) if value is not None][::-1]
 
 
-def _arm(branch: Site, site: Site) -> bool:
-    assert isinstance(branch.node, nodes.If)
-    return site.node.start < branch.node.body[-1].end
+def _assigned_cell(name: Site, values: list[Site]) -> str | None:
+    """What constructs the latest of these values. One that a plain `if` assigns becomes a conditional."""
+    if not values:
+        return None
+    latest, skippable = _constructor(values[0]), guards(values[0]) - guards(name)
+    if latest is None or not skippable:
+        return latest
+    branch = values[0].statement.parent
+    if branch is None or not isinstance(branch.node, nodes.If) or skippable != {branch.node.body}:
+        return None
+    before = None if branch.node.otherwise else _assigned_cell(name, values[1:])
+    return before and f"({latest} if {name.at(branch.node.test).text} else {before})"
 
 
 def _constructor(cell: Site) -> str | None:
     """An expression that makes the cell afresh, with the cells that it wraps."""
     node = cell.node
     if isinstance(node, nodes.Name):
-        value = _assignment(cell)
-        return _constructor(value) if value else None
+        return _assigned_cell(cell, _assignments(cell))
     if not isinstance(node, nodes.Call):
         return None
     wrapped = cell.argument(0, "cell") if cell.at(node.function).text.endswith("Wrapper") else None
@@ -97,14 +91,15 @@ def _constructor(cell: Site) -> str | None:
 
 def _construct_each(layers: Site | None) -> list[Edit] | None:
     if layers is not None and isinstance(layers.node, nodes.Name):
-        layers = _assignment(layers)
+        latest = _assignments(layers)[:1]
+        layers = latest[0] if latest and guards(latest[0]) <= guards(layers) else None
     if layers is None:
         return None
     node = layers.node
     if isinstance(node, nodes.Binary) and node.operator == "*":
         single, count = sorted(map(layers.at, (node.left, node.right)), key=lambda side: side.items is None)
         text = _constructor(single.items[0]) if single.items and len(single.items) == 1 else None
-        counter = "_" if not layers.mentions("_") else fresh_name(layers, "_")
+        counter = "_" if "_" not in names_in(layers) else fresh_name(layers, "_")
         return replace(layers, f"[{text} for {counter} in range({count.text})]") if text else None
     cells = (layers.at(node.element),) if isinstance(node, nodes.Comprehension) else layers.items or ()
     texts = [_constructor(cell) for cell in cells]

@@ -9,30 +9,30 @@ from scanlint.api import (
     Finding,
     Fix,
     Note,
-    Program,
+    OpRefused,
     Safety,
-    add_argument,
-    nodes,
-    replace,
+    UnevenSteps,
     rule,
     size_notes,
 )
 
-from ._loop_sites import serves_others
+from ._loop_arguments import set_argument
 
 
 @rule(
     "split-on-time-axis",
     symptoms=("Number of ways to split should evenly divide", "must be evenly divisible by"),
 )
-def split_on_time_axis(event: CutAlongTime, program: Program) -> Iterator[Finding]:
+def split_on_time_axis(event: CutAlongTime | OpRefused) -> Iterator[Finding]:
     """The result of `tf.scan` is cut on axis 0, which is time, instead of on the axis that the step packed.
 
     A step that packs several parts into one state on axis a gives a result that has them on axis a + 1.
     Cutting axis 0 fails when the count of parts does not divide the count of steps. When it does, the
-    pieces are silently the early and the late steps.
+    pieces are silently the early and the late steps. A state that is not packed may be cut over time, if the
+    count of steps, declared or fed, divides.
 
-    The fix names the packed axis. It is safe when the step both packs and unpacks the parts on that axis.
+    The fix names the packed axis. It is safe when the step both packs and unpacks the parts on that axis,
+    and is withheld where the same call also cuts something else.
 
     Bad:
         def step(packed, x):
@@ -48,6 +48,13 @@ def split_on_time_axis(event: CutAlongTime, program: Program) -> Iterator[Findin
         history = tf.scan(step, tf.ones([4, 1]), tf.zeros([2]))
         totals, echoes = tf.split(history, 2, axis=1)
     """
+    if isinstance(event, CutAlongTime):
+        yield _finding(event)
+    elif isinstance(event.conflict, UnevenSteps):
+        yield _finding(event.conflict.fault)
+
+
+def _finding(event: CutAlongTime) -> Finding:
     cut, count, steps = event.cut, event.count, event.steps.size
     fails = steps is not None and (steps != count if cut.unstacked else not cut.even or steps % count != 0)
     notes = [Note(event.loop.site, "`scan` puts the steps on a new axis 0")]
@@ -65,35 +72,23 @@ def split_on_time_axis(event: CutAlongTime, program: Program) -> Iterator[Findin
         effect = f"it fails unless {count} divides the count of steps, and then the pieces are silently runs of steps"
     else:
         effect = "the pieces are silently runs of steps, not the packed parts"
-    shared = _is_used_by_step(event)
+    shared = len(set(event.wanted_axes)) > 1
     advice = "cut the axis that holds the parts" if event.axis is None else f"cut axis {event.axis}"
-    yield Finding(
+    return Finding(
         cut.call,
         message,
         "axis 0 is time",
         notes,
         effect,
         "ValueError" if fails else "",
-        f"{advice}, in a call of its own: the step needs this one as it is" if shared else advice,
-        None if shared else _fix(event, program),
+        f"{advice}, in a call of its own: its other uses need this one as it is" if shared else advice,
+        None if shared else _fix(event),
     )
 
 
-def _is_used_by_step(event: CutAlongTime) -> bool:
-    return any(tensor.site == event.cut.call for tensor in event.loop.frame.made)
-
-
-def _fix(event: CutAlongTime, program: Program) -> Fix | None:
-    cut, call = event.cut, event.cut.call
-    if event.axis is None or not isinstance(call.node, nodes.Call):
+def _fix(event: CutAlongTime) -> Fix | None:
+    cut = event.cut
+    edits = set_argument(cut.call, cut.axis_position, cut.axis_keyword, str(event.axis))
+    if event.axis is None or edits is None:
         return None
-    written = call.argument(cut.axis_position, cut.axis_keyword)
-    spread = any(isinstance(argument, nodes.Starred) for argument in call.node.arguments)
-    if written is not None:
-        edits = replace(written, str(event.axis))
-    elif spread or any(keyword.name is None for keyword in call.node.keywords):
-        return None
-    else:
-        edits = add_argument(call, cut.axis_keyword, str(event.axis))
-    is_safe = event.unpacked_by_step and not serves_others(program, call, event.loop.site)
-    return Fix(Safety.SAFE if is_safe else Safety.UNSAFE, edits)
+    return Fix(Safety.SAFE if event.unpacked_by_step else Safety.UNSAFE, edits)

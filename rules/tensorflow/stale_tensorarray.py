@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from scanlint.api import (
     ArrayAccessed,
+    Edit,
     Finding,
     Fix,
     GraphLoopBuilt,
@@ -19,20 +20,15 @@ from scanlint.api import (
     as_int,
     frame_of,
     handle_of,
+    insert_before,
+    nodes,
     replace,
     rule,
 )
 
-from ._loop_results import rebind_initial
-from ._loop_sites import (
-    is_after,
-    is_place,
-    own_nodes,
-    part_of,
-    receiver,
-    serves_others,
-    state_argument,
-)
+from ._loop_results import declare, rebind_initial
+from ._loop_runs import dropped_at, is_after, surely_precedes
+from ._loop_sites import is_place, own_nodes, part_of, receiver, state_argument
 
 
 @rule("stale-tensorarray", symptoms=("Could not read from TensorArray", "has not yet been written to"))
@@ -41,9 +37,10 @@ def stale_tensorarray(event: ArrayAccessed | GraphLoopBuilt, program: Program) -
 
     Each write gives a new handle, and only that one waits for the write. Through the first handle the loop
     never runs, so `stack` silently gives zeros or an empty tensor, or the read fails. A body that writes
-    the outer handle and not its parameter gets a warning: its steps race.
+    the outer handle and not its parameter gets a warning: its steps race. One that returns its parameter, and
+    not the write's result, loses every write.
 
-    The fix uses the loop's result. It is safe when that already has a name.
+    The fix uses the loop's result. It is safe when that already has a name on every path to the use.
 
     Bad:
         empty = tf.TensorArray(tf.int32, size=3)
@@ -55,7 +52,38 @@ def stale_tensorarray(event: ArrayAccessed | GraphLoopBuilt, program: Program) -
         _, filled = tf.while_loop(lambda i, a: i < 3, lambda i, a: (i + 1, a.write(i, i * i)), [0, empty])
         result = filled.stack()
     """
-    yield from _stale_read(event, program) if isinstance(event, ArrayAccessed) else _stale_writes(event)
+    if isinstance(event, ArrayAccessed):
+        yield from _stale_read(event, program)
+    else:
+        yield from _stale_writes(event)
+        yield from _stale_returns(event)
+
+
+def _stale_returns(loop: GraphLoopBuilt) -> Iterator[Finding]:
+    for variable in loop.variables:
+        handle = handle_of(variable.parameter)
+        if handle is None or variable.returned is not variable.parameter or handle.storage.hand_ordered:
+            continue
+        for write in handle.storage.accesses:
+            name = write.result.last_binding
+            if write.array is handle and handle_of(write.result) and name and _is_never_read(name):
+                parts = [part_of(site, variable.path) for site in loop.returns]
+                part = parts[0] if len(parts) == 1 else None
+                fixable = part and part.function == name.function and surely_precedes(name, part)
+                yield Finding(
+                    write.site,
+                    f"the body returns `{variable.name}` as it got it, and drops the written array `{name.text}`",
+                    "this write never runs",
+                    [Note(part, "the array without the write")],
+                    "the array is silently zeros or empty, or cannot be read",
+                    help=f"return `{name.text}`",
+                    fix=Fix(Safety.UNSAFE, replace(part, name.text)) if part and fixable else None,
+                )
+
+
+def _is_never_read(name: Site) -> bool:
+    function = name.function and name.function.node
+    return isinstance(function, nodes.Function) and name.text in function.scope.bound - function.scope.read
 
 
 def _stale_writes(loop: GraphLoopBuilt) -> Iterator[Finding]:
@@ -151,21 +179,39 @@ def _passing_site(access: ArrayAccessed, missed: MissedWrites) -> Site | None:
 
 def _fix(program: Program, access: ArrayAccessed, missed: MissedWrites, variable: LoopVariable) -> Fix | None:
     used = _passing_site(access, missed)
-    # In a Python loop over several arrays, one name stands for each in turn.
-    here = (
-        other
-        for other in program.events_of(ArrayAccessed)
-        if other.site == access.site and other.site.caller == access.site.caller
-    )
-    turns = {other.missed[-1].spelling if other.missed else None for other in here}
-    if used is None or len(turns) > 1:
+    if used is None:
+        return None
+    # In a Python loop, or in a helper, one name stands for several arrays in turn.
+    here = [other for other in program.events_of(ArrayAccessed) if other.site == access.site]
+    own = [other for other in here if other.site.caller == access.site.caller]
+    if len(_results_missed(own)) > 1:
         return None
     spelling, result = missed.spelling, variable.result
+    binding: Site | None = getattr(result, "last_binding", None)
     if used.function != access.site.function:
-        binding = getattr(result, "last_binding", None)
         spelling = binding.text if binding is not None and binding.function == used.function else None
-    if spelling is not None and spelling != "_":
-        is_safe = "[" not in spelling and not serves_others(program, used, missed.loop.site)
-        return Fix(Safety.SAFE if is_safe else Safety.UNSAFE, replace(used, spelling))
-    edits = rebind_initial(missed.loop, variable, used)
+        suits_all = not program.has_other_callers(used)
+    else:
+        suits_all = len(_results_missed([other for other in here if not other.doubtful])) == 1
+    is_bound = all(surely_precedes(site, used) for site in (missed.loop.site, binding) if site is not None)
+    if spelling is not None and spelling != "_" and is_bound:
+        return Fix(Safety.SAFE if suits_all else Safety.UNSAFE, replace(used, spelling))
+    edits = rebind_initial(missed.loop, variable, used) or _keep_returned(program, variable, used)
     return Fix(Safety.UNSAFE, edits) if edits else None
+
+
+def _results_missed(accesses: list[ArrayAccessed]) -> set[str | None]:
+    return {access.missed[-1].spelling if access.missed else None for access in accesses}
+
+
+def _keep_returned(program: Program, variable: LoopVariable, used: Site) -> list[Edit] | None:
+    """Where a helper gives back the written array and its caller drops that, assign it to the used place."""
+    declaration, call = declare(used.function, used.text), dropped_at(program, variable.result)
+    target: Site | None = getattr(variable.result, "last_binding", None)
+    if declaration is None:
+        return None
+    if call is not None and call.function == used.function:
+        return declaration + insert_before(call, f"{used.text} = ")
+    if target is not None and target.text == "_" and target.function == used.function:
+        return declaration + replace(target, used.text)
+    return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scanlint.api import (
     Callee,
@@ -19,9 +19,10 @@ from scanlint.api import (
     nodes,
     replace,
     rule,
+    subscripts,
 )
 
-from ._loop_sites import is_place, part_of, within
+from ._loop_sites import is_place, part_of, root_name, within
 
 # Which parameter of the step is the element.
 ELEMENT_POSITIONS = {"scan": 1, "foldl": 1, "foldr": 1, "map_fn": 0}
@@ -36,8 +37,9 @@ def step_ignores_element(loop: GraphLoopBuilt) -> Iterator[Finding]:
     """The step of a `scan` or `map_fn` never reads its element, and reads the whole sequence instead.
 
     Usually the parameter is `x` and the step says `xs`. Every step then sees all the data: the result is
-    silently wrong, or the state changes its shape. A step that only counts the elements is not reported,
-    nor is one whose parameter is named as unused, such as `_`.
+    silently wrong, or the state changes its shape. Two kinds of step work and are not reported: one that
+    picks its own part of the sequence by an index that it computes, as a pointer does, and one that says it
+    only counts the elements, by a parameter such as `_` or `unused_x`.
 
     The fix puts the element in the sequence's place. It is unsafe, and is withheld where the step's ops
     would refuse the element's lower rank.
@@ -67,8 +69,8 @@ def _indexes_by_step(loop: GraphLoopBuilt, use: Tensor) -> bool:
 def _judge(loop: GraphLoopBuilt, step: Callee, parameter: Site, sequence: LoopSequence) -> Iterator[Finding]:
     passed = part_of(loop.site.argument(1, "elems"), sequence.path)
     function: Site | None = step.definition
-    element: str | None = parameter.text + "".join(f"[{index}]" for index in sequence.path)
-    if parameter.text in step.reads:
+    element: str | None = parameter.text + subscripts(sequence.path)
+    if step.reads & {parameter.text, "locals"} or not parameter.text.isidentifier():
         if not sequence.unused:
             return
         # The element is handed on or unpacked, and dropped later.
@@ -80,7 +82,8 @@ def _judge(loop: GraphLoopBuilt, step: Callee, parameter: Site, sequence: LoopSe
         spellings = {spelling for _, spelling, _ in sequence.uses if spelling}
         bindings = (getattr(sequence.passed, name, None) for name in ("binding", "last_binding"))
         spellings |= {site.text for site in (passed, *bindings) if site is not None}
-        mentions = _mentions(function, spellings)
+        own = (text for use, text, _ in sequence.uses if text and use.site and use.site.function == function)
+        mentions = _mentions(function, spellings, own)
         sites = [site for use, _, _ in sequence.uses if use.site and (site := within(use.site, function))]
         named = [mention for mention in mentions if any(site.contains(mention) for site in sites)]
         mentions = named or mentions
@@ -122,12 +125,8 @@ def _is_in_scope(passed: Site, step: Site) -> bool:
         return True
     functions = (site.node for start in (passed, step) for site in start.ancestors())
     return not any(
-        isinstance(node, nodes.Function) and _root(passed.text) in node.scope.bound for node in functions
+        isinstance(node, nodes.Function) and root_name(passed.text) in node.scope.bound for node in functions
     )
-
-
-def _root(text: str) -> str:
-    return re.split(r"\W", text)[0]
 
 
 def _called_with(site: Site) -> str:
@@ -144,12 +143,13 @@ def _may_be_indexed(site: Site) -> bool:
     return isinstance(site.parent and site.parent.node, nodes.Subscript) or _called_with(site) in INDEXING
 
 
-def _mentions(function: Site, spellings: set[str]) -> list[Site]:
-    """Where a function reads the data of something with one of these spellings."""
+def _mentions(function: Site, spellings: set[str], proven: Iterable[str] = ()) -> list[Site]:
+    """Where a function reads the data of something spelt so. Only a `proven` spelling may be its own variable."""
     assert isinstance(function.node, nodes.Function)
     # `model.rows` outside may be `self.rows` inside.
     spellings = spellings | {"self." + text.partition(".")[2] for text in spellings if "." in text}
-    spellings -= {text for text in spellings if _root(text) in function.node.scope.bound - {"self"}}
+    local = function.node.scope.bound - {"self"}
+    spellings = {text for text in spellings if root_name(text) not in local} | set(proven)
     sites = (function.at(node) for statement in function.node.body for node in nodes.walk(statement))
     found = [site for site in sites if not isinstance(site.node, nodes.Statement) and site.text in spellings]
     return sorted((site for site in found if not _is_inspected(site)), key=lambda site: site.node.start)

@@ -18,7 +18,7 @@ from scanlint.api import (
     rule,
 )
 
-from ._loop_sites import is_after
+from ._loop_runs import is_after
 
 BUILT = 'TensorFlow 1.15 raises ValueError ("is in a while loop"); 0.12 fails or hangs when it is run'
 

@@ -21,7 +21,8 @@ from scanlint.api import (
 )
 
 from ._loop_results import rebind_initial
-from ._loop_sites import is_after, receiver
+from ._loop_runs import is_after
+from ._loop_sites import receiver
 from ._threading import thread_arrays
 
 RAISES = (
@@ -138,8 +139,11 @@ def _finding(
     raises: str,
 ) -> Finding:
     name = f"`{captured.spelling}`" if captured.spelling else captured.array.tensor.label
+    write = captured.writes[0]
+    # An inner loop that carries the array properly is itself the write.
+    inner = write.frame.loop.built if write.frame and write.frame.loop else None
     return Finding(
-        captured.writes[0].site,
+        write.site if inner is None or inner is loop else inner.site,
         f"{name} is written inside a `{loop.kind}`, but is not one of its loop variables",
         "this write stays inside the loop",
         [

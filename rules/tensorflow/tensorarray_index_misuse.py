@@ -15,12 +15,11 @@ from scanlint.api import (
     Safety,
     Tensor,
     TensorsFetched,
-    add_argument,
     reach,
-    replace,
     rule,
 )
 
+from ._loop_arguments import set_argument
 from ._loop_counts import Indices, constant_of, indices_of, passes_bound
 
 RAISES = "InvalidArgumentError"
@@ -76,9 +75,9 @@ def _is_pruned(access: ArrayAccessed) -> bool:
     return access.result not in reach(value for value in returned if isinstance(value, Tensor)).surely
 
 
-def _with_option(storage: ArrayStorage, position: int, keyword: str, text: str, safety: Safety) -> Fix:
-    written = storage.site.argument(position, keyword)
-    return Fix(safety, replace(written, text) if written else add_argument(storage.site, keyword, text))
+def _with_option(storage: ArrayStorage, position: int, keyword: str, text: str, safety: Safety) -> Fix | None:
+    edits = set_argument(storage.site, position, keyword, text)
+    return None if edits is None else Fix(safety, edits)
 
 
 def _out_of_range(access: ArrayAccessed, indices: Indices) -> Finding | None:

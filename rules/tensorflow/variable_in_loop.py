@@ -29,7 +29,7 @@ from scanlint.api import (
     rule,
 )
 
-from ._loop_sites import is_lambda
+from ._loop_sites import assigned_value, is_built_by, is_lambda, names_in, scope_of
 
 
 @rule(
@@ -78,10 +78,11 @@ def variable_in_loop(made: VariableMade, program: Program) -> Iterator[Finding]:
 def _fix(call: Site, value: Tensor, frame: Frame, program: Program) -> Fix | None:
     by_name = call.argument(0, "initial_value") is None or call.argument(3, "initializer") is not None
     written = call.argument(3, "initializer") if by_name else call.argument(0, "initial_value")
+    written = written and _defining(written)
     needed = reach([value])
     inner = [tensor for tensor in needed.possibly if frame_of(tensor) is not None]
     # All that it needs from the body must be built by that very expression.
-    if written is None or not needed.complete or not all(_is_built_by(written, tensor) for tensor in inner):
+    if written is None or not needed.complete or not all(is_built_by(written, tensor) for tensor in inner):
         return None
     edits = _hoisted(written, frame) if by_name else None
     old = program.releases.possible(TF_0_12 | TF_1_15) != TF_1_15
@@ -94,8 +95,10 @@ def _fix(call: Site, value: Tensor, frame: Frame, program: Program) -> Fix | Non
     return Fix(Safety.UNSAFE, edits) if edits else None
 
 
-def _is_built_by(expression: Site, tensor: Tensor) -> bool:
-    return tensor.site is not None and any(map(expression.contains, (tensor.site, *tensor.site.callers())))
+def _defining(written: Site) -> Site:
+    """The expression itself, or for a name that serves nothing else, the value that it is assigned."""
+    mentions = scope_of(written).mentions(written.text)
+    return (assigned_value(mentions[0]) if mentions[1:] == [written] else None) or written
 
 
 def _hoisted(written: Site, frame: Frame) -> list[Edit] | None:
@@ -105,8 +108,7 @@ def _hoisted(written: Site, frame: Frame) -> list[Edit] | None:
     if loop is None or body is None or body.source is not loop.source or body.function != loop.function:
         return None
     assert isinstance(body.node, nodes.Function)
-    names = {node.id for node in nodes.walk(written.node) if isinstance(node, nodes.Name)}
-    if names & body.node.scope.bound or is_lambda(loop.function):
+    if names_in(written) & body.node.scope.bound or is_lambda(loop.function):
         return None
     name = fresh_name(written, "initial_value")
     statement = insert_statement(loop.statement, f"{name} = {written.text}")

@@ -3,51 +3,51 @@ from tests.real.agreement.table import op
 NEW, OLD = "tf-1.15", "tf-0.12"
 CELLS = "BasicRNNCell GRUCell BasicLSTMCell LSTMCell"
 R = "R = tf.nn.rnn_cell; "
-S = "R = tf.nn.rnn_cell; S = tf.contrib.seq2seq; "
+S = R + "S = tf.contrib.seq2seq; "
 SEQUENCE = "float32[n,t,m]"
 STEPS = "[tf.ones([{n}, {m}])] * 2"
 DECODE = "S.dynamic_decode(S.BasicDecoder(cell, helper, cell.zero_state({n}, tf.float32)), {bool}, False, 2)"
 
+# A recurrent graph is slow to build, so rows are written as families, whose members share one row's programs.
 OPS = [
-    op(
-        R + "tf.nn.dynamic_rnn(R.{each}({k}), {a}, dtype=tf.float32, time_major={bool})",
-        each=CELLS,
-        a=SEQUENCE,
-    ),
     op(R + "cell = R.{each}({k}); cell({a}, cell.zero_state({n}, tf.float32))", each=CELLS, a="float32[n,m]"),
-    op(R + "R.GRUCell({k})({a}, {b})", a="float32[n,m]", b="float32[n,k]"),
-    op(R + "R.BasicLSTMCell({k})({a}, ({b}, {c}))", a="float32[n,m]", b="float32[n,k]", c="float32[n,k]"),
     op(
-        R + "tf.nn.dynamic_rnn(R.GRUCell({k}), {a}, {b}, {c})",
-        a=SEQUENCE,
-        b="index[n]",
-        c="constant float32[n,k]",
+        R + "R.{each}",
+        each=["GRUCell({k})({a}, {b})", "BasicLSTMCell({k})({a}, ({b}, {c}))"],
+        a="float32[n,m]",
+        b="float32[n,k]",
+        c="float32[n,k]",
     ),
     op(
-        R + "tf.nn.dynamic_rnn(R.LSTMCell({k}, num_proj={j}, state_is_tuple={bool}), {a}, dtype=tf.float32)",
-        a=SEQUENCE,
-    ),
-    op(
-        R
-        + "cell = R.MultiRNNCell([R.GRUCell({k}), R.LSTMCell({j})]); [cell.state_size[0], cell.output_size]",
-    ),
-    op(
-        "tf.nn.dynamic_rnn(tf.contrib.rnn.{each}({k}), {a}, dtype=tf.float32)",
-        each="LayerNormBasicLSTMCell LSTMBlockCell GRUBlockCell",
-        a=SEQUENCE,
-        only=NEW,
-    ),
-    op(
-        R + "tf.nn.dynamic_rnn({each}, {a}, dtype=tf.float32)",
+        R + "tf.nn.dynamic_rnn({each}, {a}, dtype=tf.float32, time_major={bool})",
         each=[
+            *(f"R.{cell}({{k}})" for cell in CELLS.split()),
+            "R.LSTMCell({k}, num_proj={j}, state_is_tuple={bool})",
             "R.DropoutWrapper(R.LSTMCell(3), 0.5, 0.5)",
             "R.MultiRNNCell([R.GRUCell(3), R.BasicLSTMCell(2)])",
         ],
         a=SEQUENCE,
     ),
     op(
+        R + "{each}",
+        each=[
+            "tf.nn.dynamic_rnn(R.GRUCell({k}), {a}, {b}, {c})",
+            "cell = R.MultiRNNCell([R.GRUCell({k}), R.LSTMCell({j})]); [cell.state_size[0], cell.output_size]",
+            "tf.nn.bidirectional_dynamic_rnn(R.GRUCell({k}), R.LSTMCell({j}), {a}, [1] * {n}, dtype=tf.float32)",
+            "x = tf.ones([{n}, {m}]); cell = R.GRUCell({k}); start = cell.zero_state({n}, tf.float32); "
+            "step = lambda t, y, h, _: (tf.fill([{n}], t > 1), x, start if h is None else h, y, None); "
+            "tf.nn.raw_rnn(cell, step)[1]",
+        ],
+        a=SEQUENCE,
+        b="index[n]",
+        c="constant float32[n,k]",
+    ),
+    op(
         R + "tf.nn.dynamic_rnn({each}, {a}, dtype=tf.float32)",
         each=[
+            "tf.contrib.rnn.LayerNormBasicLSTMCell({k})",
+            "tf.contrib.rnn.LSTMBlockCell({k})",
+            "tf.contrib.rnn.GRUBlockCell({k})",
             "R.ResidualWrapper(R.GRUCell(3))",
             "R.DeviceWrapper(R.GRUCell(2), '/cpu:0')",
             "tf.contrib.rnn.OutputProjectionWrapper(R.GRUCell(2), 4)",
@@ -56,29 +56,14 @@ OPS = [
         only=NEW,
     ),
     op(
-        R + "tf.nn.dynamic_rnn(R.OutputProjectionWrapper(R.GRUCell(2), 4), {a}, dtype=tf.float32)",
+        R + "tf.nn.{each}, dtype=tf.float32)",
+        each=[
+            "dynamic_rnn(R.OutputProjectionWrapper(R.GRUCell(2), 4), {a}",
+            "rnn(R.LSTMCell({k}), " + STEPS,
+            "bidirectional_rnn(R.BasicRNNCell({k}), R.BasicRNNCell({j}), " + STEPS,
+        ],
         a=SEQUENCE,
         only=OLD,
-    ),
-    op(R + "tf.nn.static_rnn(R.LSTMCell({k}), " + STEPS + ", dtype=tf.float32)", only=NEW),
-    op(R + "tf.nn.rnn(R.LSTMCell({k}), " + STEPS + ", dtype=tf.float32)", only=OLD),
-    op(
-        R + "tf.nn.static_bidirectional_rnn(R.GRUCell({k}), R.GRUCell({j}), " + STEPS + ", dtype=tf.float32)",
-        only=NEW,
-    ),
-    op(
-        R + "tf.nn.bidirectional_rnn(R.GRUCell({k}), R.GRUCell({j}), " + STEPS + ", dtype=tf.float32)",
-        only=OLD,
-    ),
-    op(
-        R
-        + "tf.nn.bidirectional_dynamic_rnn(R.GRUCell({k}), R.LSTMCell({j}), {a}, [1] * {n}, dtype=tf.float32)",
-        a=SEQUENCE,
-    ),
-    op(
-        R + "x = tf.ones([{n}, {m}]); cell = R.GRUCell({k}); start = cell.zero_state({n}, tf.float32); "
-        "step = lambda t, y, h, _: (tf.fill([{n}], t > 1), x, start if h is None else h, y, None); "
-        "tf.nn.raw_rnn(cell, step)[1]"
     ),
     op(
         S + "cell = S.AttentionWrapper(R.GRUCell({k}), S.{each}({k}, {b}), {size}, output_attention={bool}); "
@@ -90,23 +75,27 @@ OPS = [
         only=NEW,
     ),
     op(
-        S + "cell = S.AttentionWrapper(R.GRUCell({k}), S.LuongAttention({k}, {a})); "
-        "cell.zero_state({n}, tf.float32).clone(cell_state={b})",
+        S + "{each}",
+        each=[
+            "tf.nn.static_rnn(R.LSTMCell({k}), " + STEPS + ", dtype=tf.float32)",
+            "tf.nn.static_bidirectional_rnn(R.BasicRNNCell({k}), R.GRUCell({j}), "
+            + STEPS
+            + ", dtype=tf.float32)",
+            "cell = S.AttentionWrapper(R.GRUCell({k}), S.LuongAttention({k}, {a})); "
+            "cell.zero_state({n}, tf.float32).clone(cell_state={b})",
+        ],
         a=SEQUENCE,
         b="float32[n,k]",
         only=NEW,
     ),
     op(
-        S + "cell = R.GRUCell({k}); table = tf.ones([9, {m}]); helper = S.{helper}; " + DECODE + "[:2]",
-        helper=[
+        S + "cell = R.BasicRNNCell({k}); table = tf.ones([9, {m}]); helper = S.{each}; " + DECODE + "[:2]",
+        each=[
             "TrainingHelper(tf.ones([{n}, 2, {m}]), [2] * {n})",
             "ScheduledEmbeddingTrainingHelper(tf.ones([{n}, 2, {m}]), [2] * {n}, table, 0.5)",
+            "GreedyEmbeddingHelper(table, [0] * {n}, 8)",
+            "SampleEmbeddingHelper(table, [0] * {n}, 8)",
         ],
-        only=NEW,
-    ),
-    op(
-        S + "cell = R.GRUCell({k}); helper = S.{each}(tf.ones([9, {m}]), [0] * {n}, 8); " + DECODE + "[:2]",
-        each="GreedyEmbeddingHelper SampleEmbeddingHelper",
         only=NEW,
     ),
 ]

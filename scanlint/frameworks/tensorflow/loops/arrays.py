@@ -55,6 +55,10 @@ class TensorArray(GraphTensor):
     def escaped(self, context: Context) -> None:
         self.storage.hand_ordered = True
 
+    def note_written_from(self, source: TensorArray) -> None:
+        loop = self.frame and self.frame.loop
+        self.closed_over = loop is not None and (source.closed_over or not loop.holds(source.frame))
+
     def miss(self, context: Context, writes: MissedWrites) -> None:
         self.missed.set(context, (*(self.missed.get() or ()), writes))
 
@@ -176,8 +180,7 @@ def _store(
     written.recipe = _carrying(
         written, lambda replay: shape_of(replay.value(stored)) if storage.infers else None
     )
-    loop = written.frame and written.frame.loop
-    written.closed_over = loop is not None and (array.closed_over or not loop.holds(array.frame))
+    written.note_written_from(array)
     written.array_handle.write = _note(context, array, method, index, written)
     return written
 

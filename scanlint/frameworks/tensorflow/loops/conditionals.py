@@ -19,11 +19,10 @@ from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.loops import nest
 from scanlint.frameworks.tensorflow.loops.arrays import TensorArray, follow
 from scanlint.frameworks.tensorflow.loops.frames import current_frame, inside
-from scanlint.frameworks.tensorflow.loops.nodes import node_of, refuse
-from scanlint.frameworks.tensorflow.loops.tracing import require_scalar
+from scanlint.frameworks.tensorflow.loops.nodes import check_predicate, node_of, refuse
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.versions import TF_0_12, runs_on
-from scanlint.tensors import OPEN, Conflict, Shape, Tensor
+from scanlint.tensors import OPEN, Shape, Tensor
 from scanlint.tensors.replay import Replay
 from scanlint.tensors.shape import differ, join_shapes
 from scanlint.values import (
@@ -138,11 +137,8 @@ def _choose(
     functions: abc.Sequence[Value],
     strict: Value,
 ) -> Value:
-    try:
-        for predicate in predicates:
-            require_scalar(predicate, "the predicate")
-    except Conflict as conflict:
-        refuse(context, name, conflict, *predicates)
+    for predicate in predicates:
+        check_predicate(context, name, predicate, "the predicate")
     traced = [_trace(context, function, strict) for function in functions]
     kind, branches = name.rpartition(".")[2], tuple(branch for branch, _ in traced)
     context.emit(CondBuilt(kind, tuple(predicates), branches))

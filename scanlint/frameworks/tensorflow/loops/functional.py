@@ -8,19 +8,15 @@ from scanlint.frameworks.tensorflow.loops import nest
 from scanlint.frameworks.tensorflow.loops.argument_order import Traced, in_meant_order
 from scanlint.frameworks.tensorflow.loops.frames import inside
 from scanlint.frameworks.tensorflow.loops.histories import remember_history
-from scanlint.frameworks.tensorflow.loops.nodes import build, node_of, refuse, shapeless
+from scanlint.frameworks.tensorflow.loops.nodes import build, node_of, one_step, refuse, shapeless
 from scanlint.frameworks.tensorflow.loops.tracing import Loop
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.versions import TF_0_12, runs_on
-from scanlint.values import NONE, TRUE, UNKNOWN, Context, Value, as_bool, is_none
+from scanlint.values import NONE, TRUE, UNKNOWN, Const, Context, Value, as_bool, is_none
 from scanlint.values.models import alias, model
 
 SCAN = "tensorflow.scan"
 MAP_FN = "tensorflow.map_fn"
-
-
-def _first(sequence: GraphTensor) -> GraphTensor:
-    return GraphTensor(sequence.dtype, sequence.shape[1:] if sequence.shape else None)
 
 
 def _accumulate(context: Context, name: str, fn: Value, elems: Value, initializer: Value) -> Traced:
@@ -28,7 +24,7 @@ def _accumulate(context: Context, name: str, fn: Value, elems: Value, initialize
 
     def first(path: NestPath, leaf: Value) -> Value:
         node = node_of(context, leaf)
-        return build(context, name, _first, node) if isinstance(node, GraphTensor) else UNKNOWN
+        return build(context, name, one_step, node, Const(0)) if isinstance(node, GraphTensor) else UNKNOWN
 
     def trace(exchanged: bool) -> Traced:
         loop = Loop(context, name, fn)
@@ -138,7 +134,7 @@ def map_fn(
         result = loop.collect(value)
         if isinstance(result, GraphTensor):
             if wanted and result.dtype not in (None, wanted):
-                _refuse_dtype(loop, path, wanted, value, None if declared else returned)
+                _refuse_dtype(loop, path, wanted, value, declared)
             else:
                 result.dtype = wanted or result.dtype
             if as_bool(infer_shape) is not True:
@@ -151,9 +147,9 @@ def map_fn(
     return results
 
 
-def _refuse_dtype(loop: Loop, path: NestPath, wanted: str, value: Value, undeclared: Value | None) -> None:
+def _refuse_dtype(loop: Loop, path: NestPath, wanted: str, value: Value, declared: bool) -> None:
     assert isinstance(value, GraphTensor) and value.dtype is not None
-    source = "`dtype` says" if undeclared is None else "without `dtype=` it must be that of the elements,"
+    source = "`dtype` says" if declared else "without `dtype=` it must be that of the elements,"
     conflict = LoopTypeConflict(
         f"the function returns {value.dtype}, but {source} {wanted}",
         at_run=True,
@@ -162,11 +158,7 @@ def _refuse_dtype(loop: Loop, path: NestPath, wanted: str, value: Value, undecla
     conflict.advice = "pass the dtype that the function returns as `dtype=`"
     conflict.expected, conflict.found = wanted, value.dtype
     conflict.returns, conflict.path = loop.event.returns, path
-    if undeclared is not None:
-        dtypes = tuple(
-            leaf.dtype if isinstance(leaf, GraphTensor) else None for leaf in nest.flat(undeclared)
-        )
-        conflict.undeclared = (nest.layout_of(undeclared), dtypes)
+    conflict.undeclared = None if declared else loop.event
     refuse(loop.context, MAP_FN, conflict, value)
 
 

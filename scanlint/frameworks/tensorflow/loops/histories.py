@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import abc
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from scanlint.events.tf_loops import CutAlongTime, GraphLoopBuilt, LoopVariable
+from scanlint.events.tf_loops import CutAlongTime, GraphLoopBuilt, LoopVariable, UnevenSteps
 from scanlint.events.tf_ops import Cut
+from scanlint.frameworks.tensorflow.loops.nodes import size_at
 from scanlint.frameworks.tensorflow.ops.joining import CUT_HOOKS
-from scanlint.frameworks.tensorflow.tensor import GraphTensor
+from scanlint.frameworks.tensorflow.tensor import CREATION_HOOKS, GraphTensor
+from scanlint.source.site import Site
 from scanlint.source.targets import unpacked_into
-from scanlint.tensors import ANY, Dim, Shape, Tensor
+from scanlint.tensors import ANY, Dim, Tensor
+from scanlint.tensors.replay import Replay
 from scanlint.values import Context, SliceValue, Value, as_items, is_none
 
 if TYPE_CHECKING:
@@ -33,13 +38,16 @@ class History(NamedTuple):
 
 
 class Histories(dict[Tensor, History]):
-    pass
+    def __init__(self) -> None:
+        super().__init__()
+        # See `CutAlongTime.wanted_axes`.
+        self.wanted_axes: dict[Site, list[int | None]] = {}
+        # The cuts that are wrong only if the count of steps that is fed does not divide.
+        self.undecided: dict[Cut, CutAlongTime] = {}
 
 
 def remember_history(loop: Loop, variable: LoopVariable, history: GraphTensor) -> None:
-    sequence = loop.sequence
-    steps = sequence.shape[0] if isinstance(sequence, Tensor) and sequence.shape else ANY
-    loop.context.state(Histories)[history] = History(loop.event, variable, steps)
+    loop.context.state(Histories)[history] = History(loop.event, variable, size_at(loop.sequence, 0))
 
 
 def _keeps_axes(tensor: Tensor) -> bool:
@@ -73,16 +81,12 @@ def _packing(history: History, cut: Cut, count: int) -> GraphTensor | None:
             axis, parts, stacked = tensor.packing
             if axis is None or len(parts) != count:
                 return None
-            widths = [1 if stacked else _size(part.shape or (), axis) for part in parts]
+            widths = [1 if stacked else size_at(part, axis).size for part in parts]
             if cut.even:
                 return tensor if len(set(widths) - {None}) <= 1 else None
             sizes = [size.size or 0 for size in cut.sizes or ()]
             return tensor if sizes == widths and sum(sizes) != history.steps.size else None
     return None
-
-
-def _size(shape: Shape, axis: int) -> int | None:
-    return shape[axis].size if -len(shape) <= axis < len(shape) else None
 
 
 def _sliced_axis(tensor: Tensor) -> int | None:
@@ -112,32 +116,58 @@ def _unpacks(history: History, axis: int, count: int) -> bool:
     return len(slices) == count
 
 
-def _watch_cut(context: Context, cut: Cut) -> bool:
-    histories, value = context.state(Histories), cut.source
-    if not histories or cut.axis != 0:
-        return False
+def _fault(histories: Histories, cut: Cut, wanted_axes: list[int | None]) -> CutAlongTime | None:
+    """What is wrong with cutting a scan's result on axis 0, if that turns out not to be meant."""
+    value = cut.source
     history = next((histories[tensor] for tensor in _sources(value) if tensor in histories), None)
-    if history is None:
-        return False
+    count = len(unpacked_into(cut.call) or ()) if history and cut.unstacked else cut.parts or 0
+    if history is None or count < 2:
+        return None
     if value not in histories:
-        history = history._replace(steps=value.shape[0] if value.shape else ANY)
-    count = len(unpacked_into(cut.call) or ()) if cut.unstacked else cut.parts or 0
-    if count < 2:
-        return False
+        history = history._replace(steps=size_at(value, 0))
     packed = _packing(history, cut, count)
     axis = packed.packing.axis if packed and packed.packing else None
     unpacked = axis is not None and _unpacks(history, axis, count)
     if axis is not None:
         axis += axis >= 0
-        if cut.unstacked and _size(value.shape or (), axis) not in (None, count):
+        if cut.unstacked and size_at(value, axis).size not in (None, count):
             axis = None
-    elif cut.unstacked or not cut.even or not (history.steps.size or 0) % count:
-        return False
+    elif cut.unstacked or not cut.even:
+        return None
     else:
         sizes = enumerate(dim.size for dim in value.shape or ())
         axis = next((index for index, size in sizes if index and not (size or 0) % count), None)
-    context.emit(CutAlongTime(cut, count, history.steps, history.loop, packed, axis, unpacked))
-    return True
+    return CutAlongTime(cut, count, history.steps, history.loop, packed, axis, unpacked, wanted_axes)
+
+
+def _watch_cut(context: Context, cut: Cut) -> bool:
+    histories = context.state(Histories)
+    wanted_axes = [] if context.doubtful else histories.wanted_axes.setdefault(cut.call, [])
+    fault = _fault(histories, cut, wanted_axes) if histories and cut.axis == 0 else None
+    if fault is not None and fault.packing is None:
+        if fault.steps.size is None:
+            histories.undecided[cut] = fault
+            wanted_axes.append(fault.axis)
+            return False
+        fault = fault if fault.steps.size % fault.count else None
+    wanted_axes.append(None if fault is None else fault.axis)
+    if fault is not None:
+        context.emit(fault)
+    return fault is not None
+
+
+def _with_fed_steps(fault: CutAlongTime, recipe: abc.Callable[[Replay], Tensor], replay: Replay) -> Tensor:
+    steps = size_at(replay.tensor(fault.cut.source), 0)
+    if (steps.size or 0) % fault.count:
+        raise UnevenSteps(replace(fault, steps=steps))
+    return recipe(replay)
+
+
+def _watch_piece(context: Context, piece: GraphTensor) -> None:
+    fault = None if piece.cut is None else context.state(Histories).undecided.get(piece.cut)
+    if fault is not None and piece.recipe is not None:
+        piece.recipe = partial(_with_fed_steps, fault, piece.recipe)
 
 
 CUT_HOOKS.append(_watch_cut)
+CREATION_HOOKS.append(_watch_piece)

@@ -117,9 +117,11 @@ def find_loose_axes(context: Context, loop: GraphLoopBuilt) -> None:
                     changed.append(variable)
 
 
-def examine_sequence(context: Context, frame: Frame, sequence: LoopSequence, returned: list[Value]) -> None:
+def examine_sequence(
+    context: Context, loop: GraphLoopBuilt, sequence: LoopSequence, returned: list[Value]
+) -> None:
     """For a step that uses a whole sequence: is its element unused, and would that fit in its place?"""
-    element, passed = sequence.element, sequence.passed
+    element, passed, frame = sequence.element, sequence.passed, loop.frame
     if not sequence.uses or not isinstance(element, Tensor) or not isinstance(passed, Tensor):
         return
     seen = all(isinstance(value, Tensor) for value in returned) and not any(
@@ -127,7 +129,9 @@ def examine_sequence(context: Context, frame: Frame, sequence: LoopSequence, ret
         for tensor in (*frame.made, *(used for made in frame.made for used in made.inputs if used.opaque))
     )
     sequence.unused = seen and element not in returned and not any(element in t.inputs for t in frame.made)
-    replay = _what_if(context, frame, {passed: element})
+    elements = (other.element for other in loop.sequences)
+    kept: dict[Tensor, Tensor] = {other: other for other in elements if isinstance(other, Tensor)}
+    replay = _what_if(context, frame, kept | {passed: element})
     for value in returned:
         replay.value(value)
     sequence.replaceable = not replay.failures

@@ -10,8 +10,9 @@ from scanlint.frameworks.op import Op, stamp
 from scanlint.frameworks.tensorflow.conversion import graph_node
 from scanlint.frameworks.tensorflow.static_shape import Dimension
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
-from scanlint.tensors import Conflict, Tensor
-from scanlint.values import UNKNOWN, Const, Context, Value, is_none
+from scanlint.tensors import ANY, Conflict, Dim, ShapeConflict, Tensor
+from scanlint.tensors.shape import replaced
+from scanlint.values import UNKNOWN, Const, Context, Value, as_int, is_none
 
 
 @cache
@@ -32,6 +33,32 @@ def refuse(context: Context, name: str, conflict: Conflict, *operands: Value) ->
     """Report a conflict of a call that still has results."""
     tensors = tuple(operand for operand in operands if isinstance(operand, Tensor))
     context.emit(OpRefused("tensorflow", name, conflict, context.site, {}, tensors, GraphTensor.unknown()))
+
+
+def check_predicate(context: Context, name: str, predicate: Value, what: str) -> None:
+    if isinstance(predicate, GraphTensor) and predicate.rank:
+        refuse(
+            context,
+            name,
+            ShapeConflict(f"{what} must be a scalar, but is a {predicate.describe()}"),
+            predicate,
+        )
+
+
+def alike(tensor: GraphTensor, *needs: Value) -> GraphTensor:
+    return GraphTensor(tensor.dtype, tensor.shape)
+
+
+def size_at(value: Value, axis: int) -> Dim:
+    shape = (value.shape if isinstance(value, Tensor) else None) or ()
+    return shape[axis] if -len(shape) <= axis < len(shape) else ANY
+
+
+def one_step(sequence: GraphTensor, axis: Value) -> GraphTensor:
+    shape, position = sequence.shape, as_int(axis)
+    if shape is None or position is None or len(shape) <= position:
+        return GraphTensor(sequence.dtype, None)
+    return GraphTensor(sequence.dtype, replaced(shape, position))
 
 
 def node_of(context: Context, leaf: Value, dtype: str | None = None) -> Value:

@@ -6,7 +6,6 @@ from collections import abc
 from contextlib import AbstractContextManager
 
 from scanlint.events.tf_loops import (
-    CapturedArray,
     Frame,
     GraphLoopBuilt,
     Layout,
@@ -14,12 +13,13 @@ from scanlint.events.tf_loops import (
     LoopLayoutRefused,
     LoopSequence,
     LoopVariable,
-    MissedWrites,
     NestPath,
     frame_of,
+    subscripts,
 )
 from scanlint.frameworks.tensorflow.loops import nest
 from scanlint.frameworks.tensorflow.loops.arrays import TensorArray, follow
+from scanlint.frameworks.tensorflow.loops.captures import note_missed_writes
 from scanlint.frameworks.tensorflow.loops.frames import current_frame, inside
 from scanlint.frameworks.tensorflow.loops.invariants import (
     check_variable,
@@ -27,27 +27,20 @@ from scanlint.frameworks.tensorflow.loops.invariants import (
     find_loose_axes,
     keeps_sizes,
 )
-from scanlint.frameworks.tensorflow.loops.nodes import build, node_of
+from scanlint.frameworks.tensorflow.loops.nodes import alike, build, node_of, one_step, size_at
 from scanlint.frameworks.tensorflow.static_shape import TensorShape
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
-from scanlint.tensors import ANY, OPEN, ShapeConflict, Tensor
-from scanlint.tensors.shape import replaced, unify
+from scanlint.source.site import Site
+from scanlint.tensors import OPEN, Tensor
+from scanlint.tensors.shape import unify
 from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_int, as_items, is_none
 
 
-def _state(initial: GraphTensor) -> GraphTensor:
-    return GraphTensor(initial.dtype, initial.shape)
-
-
 def _element(sequence: GraphTensor, axis: Value, first: Value) -> GraphTensor:
-    position = as_int(axis) or 0
-    if sequence.shape is None or len(sequence.shape) <= position:
-        return GraphTensor(sequence.dtype, None)
-    if isinstance(first, Tensor) and first.shape is not None and len(first.shape) > position:
-        steps = (first.shape[position], sequence.shape[position])
-        if first.op and sequence.op:
-            unify(*steps, "the lengths of the sequences")
-    return GraphTensor(sequence.dtype, replaced(sequence.shape, position))
+    if isinstance(first, Tensor) and first.op and sequence.op:
+        position = as_int(axis) or 0
+        unify(size_at(first, position), size_at(sequence, position), "the lengths of the sequences")
+    return one_step(sequence, axis)
 
 
 def _final(state: GraphTensor, entering: Value, leaving: Value, pred: Value) -> GraphTensor:
@@ -59,8 +52,12 @@ def _collected(value: GraphTensor, sequence: GraphTensor, axis: Value, needs: Va
     position = as_int(axis) or 0
     if value.shape is None or len(value.shape) < position:
         return GraphTensor(value.dtype, None)
-    steps = sequence.shape[position] if sequence.shape and len(sequence.shape) > position else ANY
+    steps = size_at(sequence, position)
     return GraphTensor(value.dtype, (*value.shape[:position], steps, *value.shape[position:]))
+
+
+class LoopsBySite(dict[Site, list[GraphLoopBuilt]]):
+    pass
 
 
 class Loop:
@@ -89,7 +86,7 @@ class Loop:
             start = node_of(self.context, leaf)
             named = bool(path) and path[0] < len(names)
             name = names[path[0]] if named else self._state_name()
-            variable = LoopVariable(name + "".join(f"[{i}]" for i in path[named:]), path, start, UNKNOWN)
+            variable = LoopVariable(name + subscripts(path[named:]), path, start, UNKNOWN)
             self.event.variables.append(variable)
             if isinstance(start, GraphTensor):
                 with self.inside():
@@ -109,7 +106,7 @@ class Loop:
             array = follow(self.context, self.name, [start], start.element)
             array.array_handle.variable = variable
             return array
-        parameter = build(self.context, self.name, _state, start)
+        parameter = build(self.context, self.name, alike, start)
         if not is_none(invariants):
             given = nest.part_at(invariants, variable.path)
             parameter.shape = given.shape if isinstance(given, TensorShape) else None
@@ -152,8 +149,12 @@ class Loop:
             returned, self.event.returns = self.context.trace(step, arguments)
         self.frame.watched = []
         self.event.returned_layout = nest.layout_of(returned)
+        leaves = nest.flat(returned)
+        self.event.returned_dtypes = tuple(
+            leaf.dtype if isinstance(leaf, Tensor) else None for leaf in leaves
+        )
         for sequence in self.event.sequences:
-            examine_sequence(self.context, self.frame, sequence, nest.flat(returned))
+            examine_sequence(self.context, self.event, sequence, leaves)
         return returned
 
     def fits(self, expected: Layout, returned: Value, pattern: str) -> bool:
@@ -161,8 +162,7 @@ class Loop:
         differences = tuple(nest.differences(expected, nest.layout_of(returned)))
         undecided = self.context.state(nest.ListsOrTuples)
         if not all(d.only_type and nest.part_at(returned, d.path) in undecided for d in differences):
-            dtypes = tuple(leaf.dtype if isinstance(leaf, Tensor) else None for leaf in nest.flat(returned))
-            self.context.emit(LoopLayoutRefused(self.event, differences, pattern, dtypes))
+            self.context.emit(LoopLayoutRefused(self.event, differences, pattern))
         return all(difference.only_type for difference in differences)
 
     def match(self, returned: Value, pattern: str, expected: Layout | None = None) -> bool:
@@ -213,7 +213,7 @@ class Loop:
                 self.context.forget(parameter)
                 if not isinstance(returned, GraphTensor):
                     return UNKNOWN
-                result = build(self.context, self.name, _state, returned)
+                result = build(self.context, self.name, alike, returned)
                 result.shape, result.partial, result.recipe = None, True, None
             else:
                 entering, leaving = (Sequence("tuple", tuple(needs[side::2])) for side in (0, 1))
@@ -222,6 +222,8 @@ class Loop:
                 if isinstance(returned, Tensor) and returned.dtype not in (None, result.dtype):
                     result.dtype = None if result.dtype else returned.dtype
         variable.result = self._leave(result)
+        if isinstance(result, TensorArray) and isinstance(variable.initial, TensorArray) and variable.writes:
+            result.note_written_from(variable.initial)
         return result
 
     def finals(self, structure: Value) -> Value:
@@ -243,33 +245,8 @@ class Loop:
             )
 
     def finish(self) -> None:
-        context, event = self.context, self.event
-        kept = set()
-        for variable in event.variables:
-            kept.update(writes := variable.writes)
-            if writes and isinstance(variable.initial, TensorArray):
-                variable.initial.miss(context, MissedWrites(event, variable.initial.array_handle, variable))
-        lost: dict[TensorArray, list[TensorArray]] = {}
-        for array in self.frame.made:
-            if isinstance(array, TensorArray) and array.closed_over and array.array_handle.write not in kept:
-                tensors = (handle.tensor for handle in array.array_handle.history())
-                outer = next(
-                    (t for t in tensors if t.op != "unknown" and not self.frame.holds(frame_of(t))), None
-                )
-                if isinstance(outer, TensorArray) and array.frame and array.frame.loop is self.frame:
-                    lost.setdefault(outer, []).append(array)
-        for outer, arrays in lost.items():
-            outer.miss(context, MissedWrites(event, outer.array_handle, None))
-            spelling = next(filter(None, map(context.spell, (outer, *reversed(arrays)))), None)
-            # After a write on one path only, the name holds neither handle but a join of both.
-            first, last = (array.last_binding for array in (outer, arrays[-1]))
-            if spelling is None and first and last and first.text == last.text:
-                spelling = first.text if first.function == context.site.function else None
-            writes = [array.array_handle.write for array in arrays if array.array_handle.write]
-            event.captured_arrays.append(CapturedArray(outer.array_handle, tuple(writes), spelling))
-        context.emit(event)
-
-
-def require_scalar(predicate: Value, what: str) -> None:
-    if isinstance(predicate, GraphTensor) and predicate.rank:
-        raise ShapeConflict(f"{what} must be a scalar, but is a {predicate.describe()}")
+        note_missed_writes(self.context, self.event)
+        if not self.context.doubtful:
+            self.event.siblings = self.context.state(LoopsBySite).setdefault(self.event.site, [])
+        self.event.siblings.append(self.event)
+        self.context.emit(self.event)

@@ -6,10 +6,10 @@ from functools import partial
 
 from scanlint.events.tf_loops import GraphLoopBuilt
 from scanlint.frameworks.tensorflow.loops import nest
-from scanlint.frameworks.tensorflow.loops.nodes import refuse
-from scanlint.frameworks.tensorflow.loops.tracing import Loop, require_scalar
+from scanlint.frameworks.tensorflow.loops.nodes import check_predicate
+from scanlint.frameworks.tensorflow.loops.tracing import Loop
 from scanlint.frameworks.versions import TF_1_15, date
-from scanlint.tensors import Conflict, Tensor
+from scanlint.tensors import Tensor
 from scanlint.tensors.graph import reach
 from scanlint.tensors.replay import Replay
 from scanlint.values import FALSE, NONE, UNKNOWN, Context, Sequence, Value, as_bool, as_items, is_none
@@ -52,10 +52,7 @@ def while_loop(
         with loop.inside():
             # The condition gets lists and dicts of its own.
             event.predicate = context.call(cond, as_items(nest.mapped(lambda _, leaf: leaf, state)) or ())
-    try:
-        require_scalar(event.predicate, "the loop's condition")
-    except Conflict as conflict:
-        refuse(context, WHILE_LOOP, conflict, event.predicate)
+    check_predicate(context, WHILE_LOOP, event.predicate, "the loop's condition")
     returned = loop.trace(body, as_items(state) or (), "body")
 
     expected = event.layout

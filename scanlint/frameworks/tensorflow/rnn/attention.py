@@ -6,16 +6,20 @@ from scanlint.frameworks.tensorflow.graph.scopes import opened_scope
 from scanlint.frameworks.tensorflow.graph.variables import hide_variables
 from scanlint.frameworks.tensorflow.loops import arrays
 from scanlint.frameworks.tensorflow.loops.nodes import build, node_of
-from scanlint.frameworks.tensorflow.rnn.cells import size_value
 from scanlint.frameworks.tensorflow.rnn.protocol import (
     LibraryCell,
     call_cell,
     cell_zero_state,
     pair,
     unpair,
+)
+from scanlint.frameworks.tensorflow.rnn.states import (
+    depending,
+    merged_with_old,
+    projected,
+    static_size,
     zeros,
 )
-from scanlint.frameworks.tensorflow.rnn.wrappers import depending, merged_with_old, projected
 from scanlint.frameworks.tensorflow.static_shape import static_dim
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.tensorflow.unification import unsure
@@ -106,9 +110,9 @@ class Attending(LibraryCell):
             or not is_none(options["attention_fn"])
         ):
             context.forget(mechanism)
-            self.width: Value = size_value(ANY)
+            self.width: Value = static_size(ANY)
         else:
-            self.width = size_value(self.mechanism.size(2) if is_none(size) else static_dim(size))
+            self.width = static_size(self.mechanism.size(2) if is_none(size) else static_dim(size))
 
     @property
     def inner(self) -> tuple[Value, ...]:
@@ -134,7 +138,7 @@ class Attending(LibraryCell):
         alignments: Value = UNKNOWN
         history: Value = UNKNOWN
         if self.mechanism is not None:
-            alignments = zeros(context, size_value(self.mechanism.size(1)), batch_size, dtype)
+            alignments = zeros(context, static_size(self.mechanism.size(1)), batch_size, dtype)
             keeps = as_bool(self.options["alignment_history"])
             if keeps is not None:
                 history = (
@@ -163,7 +167,7 @@ class Attending(LibraryCell):
             if not is_none(attend := self.options["attention_fn"]):
                 context.call(attend, [self.mechanism or UNKNOWN, output, UNKNOWN, UNKNOWN])
                 alignments = UNKNOWN
-        attention = build(context, WRAPPER, projected, alignments, self.width, NONE)
+        attention = build(context, WRAPPER, projected, alignments, self.width)
         if isinstance(history, arrays.TensorArray):
             history = arrays.write(context, history, time, alignments)
         parts = (own, attention, depending(context, WRAPPER, time), alignments, history, alignments)

@@ -16,7 +16,8 @@ from scanlint.frameworks.tensorflow.rnn.protocol import (
     pair,
     unpair,
 )
-from scanlint.frameworks.tensorflow.static_shape import Dimension, static_dim
+from scanlint.frameworks.tensorflow.rnn.states import projected, static_size
+from scanlint.frameworks.tensorflow.static_shape import static_dim
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.tensorflow.unification import same_dtype
 from scanlint.frameworks.versions import TF_0_12, TF_1_15, runs_on
@@ -28,7 +29,6 @@ from scanlint.values import (
     TRUE,
     UNKNOWN,
     Cell,
-    Const,
     Context,
     Sequence,
     Value,
@@ -79,10 +79,6 @@ DESIGNS = {
 }
 
 
-def size_value(dim: Dim) -> Value:
-    return Dimension(ANY) if dim.size is None else Const(dim.size, dim.origin)
-
-
 def _recur(inputs: GraphTensor, state: Value, widths: Value, built_for: Value, weights: Value) -> GraphTensor:
     """The cell's output: `widths` are those of the parts of its state, then that of its output."""
     batch, depth = with_rank(inputs.shape, 2, "a cell's input")
@@ -111,10 +107,6 @@ def _recur(inputs: GraphTensor, state: Value, widths: Value, built_for: Value, w
     return GraphTensor(dtype, (batch, width))
 
 
-def _resized(like: GraphTensor, width: Value) -> GraphTensor:
-    return GraphTensor(like.dtype, like.shape and (like.shape[0], static_dim(width)))
-
-
 class WeightedCell(LibraryCell):
     def __init__(self, context: Context, kind: str, units: Value, options: dict[str, Value]) -> None:
         super().__init__(context, kind, options.get("name", NONE), options.get("reuse", NONE))
@@ -140,10 +132,10 @@ class WeightedCell(LibraryCell):
 
     def state_size(self, context: Context) -> Value:
         total = computed(int.__add__, self.units, self.width)
-        return self._state_of(size_value(self.units), size_value(self.width), size_value(total))
+        return self._state_of(static_size(self.units), static_size(self.width), static_size(total))
 
     def output_size(self, context: Context) -> Value:
-        return size_value(self.width)
+        return static_size(self.width)
 
     def _variables(self, depth: Dim, old: bool) -> Iterator[tuple[str, Shape]]:
         for names, old_names, gates in self.design.affines or ():
@@ -179,11 +171,11 @@ class WeightedCell(LibraryCell):
             _recur,
             inputs,
             Sequence("tuple", parts),
-            Sequence("tuple", (*widths, size_value(self.width))),
-            size_value(depth or ANY),
+            Sequence("tuple", (*widths, static_size(self.width))),
+            static_size(depth or ANY),
             weights,
         )
-        other = build(context, name, _resized, output, widths[0]) if self.design.is_lstm else output
+        other = build(context, name, projected, output, widths[0]) if self.design.is_lstm else output
         if self.design.is_lstm and self.state_is_tuple is False and is_none(self.projection):
             other.packing = Packing(1, (output, output), stacked=False)
         return pair(output, self._state_of(other, output, other))

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.graph.scopes import opened_scope
 from scanlint.frameworks.tensorflow.loops import nest
-from scanlint.frameworks.tensorflow.loops.nodes import build, node_of, shapeless
+from scanlint.frameworks.tensorflow.loops.nodes import build, node_of, one_step, shapeless
 from scanlint.frameworks.tensorflow.loops.tracing import Loop
 from scanlint.frameworks.tensorflow.rnn.attention import SEQ2SEQ
 from scanlint.frameworks.tensorflow.rnn.protocol import call_cell, unpair
-from scanlint.frameworks.tensorflow.rnn.wrappers import merged_with_old
+from scanlint.frameworks.tensorflow.rnn.states import merged_with_old
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.tensorflow.unification import unsure
 from scanlint.frameworks.versions import TF_1_15, date
 from scanlint.tensors import ANY, Tensor
-from scanlint.tensors.shape import replaced
 from scanlint.values import (
     FALSE,
     NONE,
@@ -25,19 +24,12 @@ from scanlint.values import (
     Sequence,
     Value,
     as_bool,
-    as_int,
     is_none,
 )
 from scanlint.values.models import constant, model
 
 DECODE = f"{SEQ2SEQ}.dynamic_decode"
 OUTPUT = RecordType("BasicDecoderOutput", ("rnn_output", "sample_id"))
-
-
-def _one_step(inputs: GraphTensor, axis: Value) -> GraphTensor:
-    position = as_int(axis)
-    known = inputs.shape is not None and position is not None and len(inputs.shape) > position
-    return GraphTensor(inputs.dtype, replaced(inputs.shape or (), position or 0) if known else None)
 
 
 def _samples(output: GraphTensor) -> GraphTensor:
@@ -59,7 +51,7 @@ class Helper(Value):
         if self.embedding is None:
             axis = UNKNOWN if self.time_major is None else Const(int(not self.time_major))
             is_plain = isinstance(self.source, Tensor)
-            return build(context, DECODE, _one_step, self.source, axis) if is_plain else UNKNOWN
+            return build(context, DECODE, one_step, self.source, axis) if is_plain else UNKNOWN
         if isinstance(self.embedding, Tensor):
             return context.call(External("tensorflow.nn.embedding_lookup"), [self.embedding, tokens])
         return context.call(self.embedding, [tokens])
@@ -118,12 +110,11 @@ def _over_time(loop: Loop, value: Value, time_major: bool | None) -> Value:
     stacked = loop.collect(value)
     if isinstance(stacked, GraphTensor):
         shape = unsure(stacked.shape)
-        stacked.recipe = None
-        stacked.shape = (
-            shape if time_major else (shape[1], shape[0], *shape[2:]) if shape and shape[1:] else None
-        )
         if time_major is None:
-            stacked.shape = shape and (ANY, ANY, *shape[2:])
+            shape = shape and (ANY, ANY, *shape[2:])
+        elif not time_major:
+            shape = (shape[1], shape[0], *shape[2:]) if shape and shape[1:] else None
+        stacked.shape, stacked.recipe = shape, None
     return stacked
 
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from scanlint.frameworks.tensorflow.dtypes import read_dtype
 from scanlint.frameworks.tensorflow.graph.scopes import VariableScope, current_scope, opened_scope
 from scanlint.frameworks.tensorflow.graph.variables import hide_variables, weight
-from scanlint.frameworks.tensorflow.loops import nest
 from scanlint.frameworks.tensorflow.loops.frames import outside
-from scanlint.frameworks.tensorflow.static_shape import Dimension, TensorShape, declared_shape
+from scanlint.frameworks.tensorflow.rnn.states import zeros
+from scanlint.frameworks.tensorflow.static_shape import TensorShape, declared_shape
 from scanlint.frameworks.versions import TF_0_12, runs_on
 from scanlint.tensors import Tensor
 from scanlint.values import (
@@ -20,7 +20,6 @@ from scanlint.values import (
     Cell,
     Const,
     Context,
-    External,
     RecordType,
     Sequence,
     Value,
@@ -45,29 +44,6 @@ def pair(first: Value, second: Value) -> Sequence:
 def unpair(value: Value, count: int = 2) -> tuple[Value, ...]:
     items = as_items(value)
     return items if items is not None and len(items) == count else (UNKNOWN,) * count
-
-
-def zeros(context: Context, sizes: Value, batch_size: Value, dtype: Value) -> Value:
-    """A zero tensor with a leading batch axis for each of a cell's nested sizes."""
-
-    def filled(size: Value) -> Value:
-        if isinstance(size, TensorShape) and size.shape is not None:
-            rest: list[Value] = [
-                UNKNOWN if dim.size is None else Const(dim.size, dim.origin) for dim in size.shape
-            ]
-        elif isinstance(size, (Const, Dimension)) and not is_none(size):
-            rest = [
-                size
-                if isinstance(size, Const)
-                else UNKNOWN
-                if size.dim.size is None
-                else Const(size.dim.size)
-            ]
-        else:
-            return UNKNOWN
-        return context.call(External("tensorflow.zeros"), [Sequence("list", (batch_size, *rest)), dtype])
-
-    return nest.mapped(lambda _, size: filled(size), sizes)
 
 
 class LibraryCell(Value):
@@ -107,13 +83,9 @@ class LibraryCell(Value):
     @contextmanager
     def own_scope(self, context: Context, scope: Value, default_name: str) -> Iterator[None]:
         old, kept = runs_on(context, TF_0_12), self.scopes.get()
-        name = (
-            scope
-            if not is_none(scope)
-            else Const(self.kind)
-            if old and self.name is not UNKNOWN
-            else self.name
-        )
+        name = scope
+        if is_none(scope):
+            name = Const(self.kind) if old and self.name is not UNKNOWN else self.name
         if kept and not old:
             if old is None and not kept[0].name.startswith(current_scope(context).name):
                 # Before 1.0 it would make other variables here.

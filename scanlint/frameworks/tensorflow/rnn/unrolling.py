@@ -7,13 +7,13 @@ from collections.abc import Callable
 from scanlint.frameworks.tensorflow.dtypes import dtype_value
 from scanlint.frameworks.tensorflow.graph.scopes import opened_scope, reuse_variables
 from scanlint.frameworks.tensorflow.loops import nest
-from scanlint.frameworks.tensorflow.loops.nodes import build, node_of, shapeless
+from scanlint.frameworks.tensorflow.loops.nodes import build, node_of, shapeless, size_at
 from scanlint.frameworks.tensorflow.loops.tracing import Loop
 from scanlint.frameworks.tensorflow.rnn.protocol import call_cell, cell_zero_state, pair, unpair
-from scanlint.frameworks.tensorflow.rnn.wrappers import depending, merged_with_old
+from scanlint.frameworks.tensorflow.rnn.states import depending, merged_with_old
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.versions import TF_0_12, runs_on
-from scanlint.tensors import ANY, ShapeConflict, Tensor, describe_shape
+from scanlint.tensors import ShapeConflict, Tensor, describe_shape
 from scanlint.tensors.shape import computed, unify
 from scanlint.values import (
     FALSE,
@@ -36,8 +36,7 @@ RAW_RNN = "tensorflow.nn.raw_rnn"
 
 
 def _batch_size(inputs: GraphTensor, axis: Value) -> GraphTensor:
-    position = as_int(axis) or 0
-    size = inputs.shape[position] if inputs.shape and len(inputs.shape) > position else ANY
+    size = size_at(inputs, as_int(axis) or 0)
     result = GraphTensor("int32", (), (size._replace(open=False),))
     result.folded = (size,)
     return result
@@ -118,16 +117,12 @@ def dynamic_rnn(
         if isinstance(stacked, Tensor) and stacked.shape:
             # The output's static shape is also set from the inputs and from `output_size`.
             stacked.shape = tuple(
-                dim._replace(open=dim.open and axis < 2 and _is_open(first, axis))
+                dim._replace(open=dim.open and axis < 2 and size_at(first, axis).open)
                 for axis, dim in enumerate(stacked.shape)
             )
     final = loop.finals(state) if fits else UNKNOWN
     loop.finish()
     return pair(outputs, final)
-
-
-def _is_open(tensor: Value, axis: int) -> bool:
-    return isinstance(tensor, Tensor) and tensor.shape is not None and tensor.shape[axis].open
 
 
 @model(STATIC_RNN, "tensorflow.nn.rnn")

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from scanlint.events.tf_loops import CellRepeated
 from scanlint.frameworks.tensorflow.graph.scopes import opened_scope
 from scanlint.frameworks.tensorflow.graph.variables import hide_variables
-from scanlint.frameworks.tensorflow.loops import nest
 from scanlint.frameworks.tensorflow.loops.nodes import build
 from scanlint.frameworks.tensorflow.rnn.cells import CONTRIB, WeightedCell
 from scanlint.frameworks.tensorflow.rnn.protocol import (
@@ -19,16 +18,12 @@ from scanlint.frameworks.tensorflow.rnn.protocol import (
     pair,
     unpair,
 )
-from scanlint.frameworks.tensorflow.static_shape import static_dim
+from scanlint.frameworks.tensorflow.rnn.states import depending, projected
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
-from scanlint.frameworks.tensorflow.unification import merge_shapes, unsure
+from scanlint.frameworks.tensorflow.unification import merge_shapes
 from scanlint.frameworks.versions import TF_0_12, runs_on
 from scanlint.values import NONE, TRUE, UNKNOWN, Context, Sequence, Value, as_bool, as_items, is_none
 from scanlint.values.models import alias, model
-
-
-def _alike(tensor: GraphTensor, needs: Value) -> GraphTensor:
-    return GraphTensor(tensor.dtype, tensor.shape)
 
 
 def _residual(output: GraphTensor, inputs: GraphTensor) -> GraphTensor:
@@ -37,41 +32,14 @@ def _residual(output: GraphTensor, inputs: GraphTensor) -> GraphTensor:
     )
 
 
-def projected(tensor: GraphTensor, width: Value, needs: Value) -> GraphTensor:
-    """A linear map of the last axis."""
-    return GraphTensor(tensor.dtype, tensor.shape and (*tensor.shape[:-1], static_dim(width)))
-
-
-def depending(context: Context, name: str, structure: Value, *needs: Value) -> Value:
-    """The same tensors, once they also need these values."""
-    extra = Sequence("tuple", needs)
-    return nest.mapped(
-        lambda _, leaf: build(context, name, _alike, leaf, extra) if type(leaf) is GraphTensor else leaf,
-        structure,
-    )
-
-
-def _unsure(tensor: GraphTensor) -> GraphTensor:
-    return GraphTensor(tensor.dtype, unsure(tensor.shape))
-
-
-def merged_with_old(context: Context, name: str, state: Value) -> Value:
-    """A new state that has also been given the static shapes of the one before."""
-    return nest.mapped(
-        lambda _, leaf: build(context, name, _unsure, leaf) if type(leaf) is GraphTensor else leaf, state
-    )
-
-
 class Wrapper(LibraryCell):
-    """It keeps the state of the cell inside, and perhaps changes its output."""
+    """It keeps the state of the cell inside. Subclasses change the output."""
 
-    def __init__(
-        self, context: Context, kind: str, cell: Value, *needs: Value, width: Value | None = None
-    ) -> None:
+    def __init__(self, context: Context, kind: str, cell: Value, *options: Value) -> None:
         super().__init__(context, kind)
         self.cell = cell
-        self.needs = needs
-        self.width = width
+        self.options = options
+        self.op = f"{CELLS}.{kind}"
 
     @property
     def inner(self) -> tuple[Value, ...]:
@@ -81,35 +49,46 @@ class Wrapper(LibraryCell):
         return context.attribute(self.cell, "state_size")
 
     def output_size(self, context: Context) -> Value:
-        return self.width or context.attribute(self.cell, "output_size")
+        return context.attribute(self.cell, "output_size")
 
     def zero_state(self, context: Context, batch_size: Value, dtype: Value) -> Value:
         return cell_zero_state(context, self.cell, batch_size, dtype)
 
     def step(self, context: Context, inputs: Value, state: Value, scope: Value) -> Value:
-        name = f"{CELLS}.{self.kind}"
-        if self.width is not None:
-            hide_variables(context)
-            with opened_scope(context, UNKNOWN):
-                output, state = call_cell(context, self.cell, inputs, state)
-            return pair(build(context, name, projected, output, self.width, UNKNOWN), state)
-        if self.kind == "DropoutWrapper":
-            inputs = depending(context, name, inputs, self.needs[0])
         if is_none(scope):
+            return pair(*call_cell(context, self.cell, inputs, state))
+        return pair(*unpair(context.call(self.cell, [inputs, state, scope])))
+
+
+class Dropout(Wrapper):
+    def step(self, context: Context, inputs: Value, state: Value, scope: Value) -> Value:
+        keep_input, keep_output, keep_state = self.options
+        inputs = depending(context, self.op, inputs, keep_input)
+        output, state = unpair(super().step(context, inputs, state, scope))
+        return pair(
+            depending(context, self.op, output, keep_output), depending(context, self.op, state, keep_state)
+        )
+
+
+class Residual(Wrapper):
+    def step(self, context: Context, inputs: Value, state: Value, scope: Value) -> Value:
+        output, state = unpair(super().step(context, inputs, state, scope))
+        (combine,) = self.options
+        if not is_none(combine):
+            return pair(context.call(combine, [inputs, output]), state)
+        is_plain = isinstance(output, GraphTensor)
+        return pair(build(context, self.op, _residual, output, inputs) if is_plain else UNKNOWN, state)
+
+
+class Projection(Wrapper):
+    def output_size(self, context: Context) -> Value:
+        return self.options[0]
+
+    def step(self, context: Context, inputs: Value, state: Value, scope: Value) -> Value:
+        hide_variables(context)
+        with opened_scope(context, UNKNOWN):
             output, state = call_cell(context, self.cell, inputs, state)
-        else:
-            output, state = unpair(context.call(self.cell, [inputs, state, scope]))
-        if self.kind == "DropoutWrapper":
-            return pair(
-                depending(context, name, output, self.needs[1]),
-                depending(context, name, state, self.needs[2]),
-            )
-        if self.kind == "ResidualWrapper":
-            if not is_none(self.needs[0]):
-                return pair(context.call(self.needs[0], [inputs, output]), state)
-            is_plain = isinstance(output, GraphTensor)
-            output = build(context, name, _residual, output, inputs) if is_plain else UNKNOWN
-        return pair(output, state)
+        return pair(build(context, self.op, projected, output, self.output_size(context), UNKNOWN), state)
 
 
 @model(f"{CELLS}.DropoutWrapper")
@@ -122,12 +101,12 @@ def dropout_wrapper(
     *arguments: Value,
     **options: Value,
 ) -> Value:
-    return Wrapper(context, "DropoutWrapper", cell, input_keep_prob, output_keep_prob, state_keep_prob)
+    return Dropout(context, "DropoutWrapper", cell, input_keep_prob, output_keep_prob, state_keep_prob)
 
 
 @model(f"{CELLS}.ResidualWrapper")
 def residual_wrapper(context: Context, cell: Value, residual_fn: Value = NONE) -> Value:
-    return Wrapper(context, "ResidualWrapper", cell, residual_fn)
+    return Residual(context, "ResidualWrapper", cell, residual_fn)
 
 
 @model(f"{CELLS}.DeviceWrapper")
@@ -137,7 +116,7 @@ def device_wrapper(context: Context, cell: Value, device: Value) -> Value:
 
 @model(f"{CONTRIB}.OutputProjectionWrapper", f"{CELLS}.OutputProjectionWrapper")
 def output_projection_wrapper(context: Context, cell: Value, output_size: Value, **options: Value) -> Value:
-    return Wrapper(context, "OutputProjectionWrapper", cell, width=output_size)
+    return Projection(context, "OutputProjectionWrapper", cell, output_size)
 
 
 class Stack(LibraryCell):
@@ -187,8 +166,7 @@ def multi_rnn_cell(context: Context, cells: Value, state_is_tuple: Value = TRUE)
         if count > 1:
             if isinstance(cell, WeightedCell):
                 cell.repeated = True
-            written = cells.origin if isinstance(cells, Sequence) else None
-            context.emit(CellRepeated(cell.site if isinstance(cell, LibraryCell) else None, written, count))
+            context.emit(CellRepeated(cell.site if isinstance(cell, LibraryCell) else None, count))
     if not layers or as_bool(state_is_tuple) is not True:
         context.forget(cells)
         return UNKNOWN

@@ -1,50 +1,18 @@
-"""Events of TensorFlow's loops, conditionals, arrays and cells."""
+"""What was seen while a loop was built."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from scanlint.events.base import Event, LoopTraced
-from scanlint.events.tf_arrays import ArrayAccessed, ArrayHandle, ArrayStorage, MissedWrites, handle_of
-from scanlint.tensors import DTypeConflict
+from scanlint.events.base import LoopTraced
+from scanlint.events.tf_loops.arrays import ArrayAccessed, ArrayHandle, handle_of
+from scanlint.events.tf_loops.nests import Layout, NestPath
 
 if TYPE_CHECKING:
-    from scanlint.events.tf_ops import Cut
     from scanlint.source.site import Site
-    from scanlint.tensors import Dim, Shape, Tensor
+    from scanlint.tensors import Shape, Tensor
     from scanlint.values import Callee, Value
-
-__all__ = [
-    "ArrayAccessed",
-    "ArrayHandle",
-    "ArrayStorage",
-    "BranchesDiffer",
-    "CapturedArray",
-    "CellRepeated",
-    "CondBranch",
-    "CondBuilt",
-    "CutAlongTime",
-    "Frame",
-    "GraphLoopBuilt",
-    "Layout",
-    "LayoutDifference",
-    "LoopArityRefused",
-    "LoopLayoutRefused",
-    "LoopSequence",
-    "LoopTensorUsed",
-    "LoopTypeConflict",
-    "LoopVariable",
-    "MissedWrites",
-    "NestPath",
-    "StepOrderSwapped",
-    "frame_of",
-    "handle_of",
-]
-
-# The positions that lead to a part of a nested structure.
-NestPath = tuple[int, ...]
 
 
 class Frame:
@@ -76,34 +44,6 @@ class Frame:
 def frame_of(value: Value) -> Frame | None:
     frame: Frame | None = getattr(value, "frame", None)
     return frame
-
-
-class Layout(NamedTuple):
-    """A nested structure without its contents."""
-
-    kind: Literal["leaf", "none", "list", "tuple", "record", "dict", "unknown"]
-    items: tuple[Layout, ...] = ()
-    # A named tuple's class, or a dict's keys.
-    name: str = ""
-
-    def __str__(self) -> str:
-        if self.kind in ("leaf", "none", "unknown"):
-            return {"leaf": "a single value", "none": "None", "unknown": "a value"}[self.kind]
-        if self.kind == "dict":
-            return f"a dict of {self.name or 'nothing'}"
-        return f"a named tuple `{self.name}`" if self.name else f"a {self.kind} of {len(self.items)}"
-
-
-class LayoutDifference(NamedTuple):
-    path: NestPath
-    expected: Layout
-    found: Layout
-
-    @property
-    def only_type(self) -> bool:
-        """Whether both are sequences of the same length."""
-        kinds = {self.expected.kind, self.found.kind}
-        return kinds <= {"list", "tuple", "record"} and len(self.expected.items) == len(self.found.items)
 
 
 class LoopVariable:
@@ -180,114 +120,12 @@ class GraphLoopBuilt(LoopTraced):
         self.layout = Layout("unknown")
         self.returned_layout = Layout("unknown")
         self.returns: tuple[Site, ...] = ()
+        # The dtypes of the returned values, in order.
+        self.returned_dtypes: tuple[str | None, ...] = ()
+        # Every loop that the same call builds, this one included. An edit there changes them all.
+        self.siblings: list[GraphLoopBuilt] = []
 
     def carried(self) -> Iterator[tuple[str, Value, Value]]:
         for variable in self.variables:
             if variable.returned is not None:
                 yield variable.name, variable.parameter, variable.returned
-
-
-@dataclass(eq=False)
-class LoopArityRefused(Event):
-    kind: str
-    # "condition", "body" or "step".
-    role: str
-    function: Callee
-    count: int
-
-
-@dataclass(eq=False)
-class LoopLayoutRefused(Event):
-    """A step returned another structure than its loop expects."""
-
-    loop: GraphLoopBuilt
-    differences: tuple[LayoutDifference, ...]
-    # What sets the expected structure, such as "the initializer".
-    pattern: str
-    # The dtypes of the returned values, in order.
-    dtypes: tuple[str | None, ...]
-
-
-@dataclass(eq=False)
-class StepOrderSwapped(Event):
-    """A step is refused, and fits once it is given the element first. Analysis goes on that way."""
-
-    kind: str
-    step: Callee
-    # What each is, in words.
-    state: str
-    element: str
-
-
-class LoopTypeConflict(DTypeConflict):
-    """A step, or a conditional's second branch, returns another dtype than is expected."""
-
-    advice = ""
-    expected = ""
-    found = ""
-    # Set for a loop variable.
-    loop: GraphLoopBuilt | None = None
-    # The `return`s that hold the value at `path`.
-    returns: tuple[Site, ...] = ()
-    path: NestPath = ()
-    # For a `map_fn` without `dtype=`: the layout and dtypes of what the step returns.
-    undeclared: tuple[Layout, tuple[str | None, ...]] | None = None
-
-
-@dataclass(eq=False)
-class LoopTensorUsed(Event):
-    """An op outside a loop took a tensor that was made inside it."""
-
-    tensor: Tensor
-    loop: Frame
-
-
-@dataclass(eq=False)
-class CutAlongTime(Event):
-    """`split` or `unstack` cut the time axis of a scan's result into parts that are not runs of steps."""
-
-    cut: Cut
-    count: int
-    steps: Dim
-    loop: GraphLoopBuilt
-    # The step's `concat` or `stack` of as many parts, if it has one.
-    packing: Tensor | None
-    # The axis of the result that can be cut instead, if there is one.
-    axis: int | None
-    # Whether the step itself takes the parts apart on that axis.
-    unpacked_by_step: bool
-
-
-class CondBranch(NamedTuple):
-    # What was passed: a function, or by mistake its result.
-    passed: Value
-    is_callable: bool
-    frame: Frame
-    results: tuple[Tensor, ...]
-    returns: tuple[Site, ...]
-
-
-@dataclass(eq=False)
-class CondBuilt(Event):
-    kind: str
-    predicates: tuple[Value, ...]
-    branches: tuple[CondBranch, ...]
-
-
-@dataclass(eq=False)
-class BranchesDiffer(Event):
-    kind: str
-    first: CondBranch
-    second: CondBranch
-    # What the first returns is taken as expected.
-    differences: tuple[LayoutDifference, ...]
-
-
-@dataclass(eq=False)
-class CellRepeated(Event):
-    """One cell with weights serves several layers of a `MultiRNNCell`."""
-
-    # Where it was constructed, and the list of layers.
-    cell: Site | None
-    layers: Site | None
-    count: int

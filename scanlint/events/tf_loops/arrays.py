@@ -9,12 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from scanlint.events.base import Event
 
 if TYPE_CHECKING:
-    from scanlint.events.tf_loops import Frame, GraphLoopBuilt, LoopVariable
+    from scanlint.events.tf_loops.loops import Frame, GraphLoopBuilt, LoopVariable
     from scanlint.source.site import Site
     from scanlint.tensors import Tensor
     from scanlint.values import Value
-
-__all__ = ["ArrayAccessed", "ArrayHandle", "ArrayStorage", "MissedWrites", "handle_of"]
 
 
 class ArrayStorage:

@@ -1,0 +1,52 @@
+"""Events of TensorFlow's loops, conditionals, arrays and cells."""
+
+from scanlint.events.tf_loops.arrays import ArrayAccessed, ArrayHandle, ArrayStorage, MissedWrites, handle_of
+from scanlint.events.tf_loops.branches import BranchesDiffer, CondBranch, CondBuilt
+from scanlint.events.tf_loops.faults import (
+    CellRepeated,
+    CutAlongTime,
+    LoopArityRefused,
+    LoopLayoutRefused,
+    LoopTensorUsed,
+    LoopTypeConflict,
+    StepOrderSwapped,
+    UnevenSteps,
+)
+from scanlint.events.tf_loops.loops import (
+    CapturedArray,
+    Frame,
+    GraphLoopBuilt,
+    LoopSequence,
+    LoopVariable,
+    frame_of,
+)
+from scanlint.events.tf_loops.nests import Layout, LayoutDifference, NestPath, subscripts
+
+__all__ = [
+    "ArrayAccessed",
+    "ArrayHandle",
+    "ArrayStorage",
+    "BranchesDiffer",
+    "CapturedArray",
+    "CellRepeated",
+    "CondBranch",
+    "CondBuilt",
+    "CutAlongTime",
+    "Frame",
+    "GraphLoopBuilt",
+    "Layout",
+    "LayoutDifference",
+    "LoopArityRefused",
+    "LoopLayoutRefused",
+    "LoopSequence",
+    "LoopTensorUsed",
+    "LoopTypeConflict",
+    "LoopVariable",
+    "MissedWrites",
+    "NestPath",
+    "StepOrderSwapped",
+    "UnevenSteps",
+    "frame_of",
+    "handle_of",
+    "subscripts",
+]
