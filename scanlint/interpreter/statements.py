@@ -44,7 +44,6 @@ def _discard(run: Interpreter, call: nodes.Call, value: Value) -> None:
     if value.type_names:
         run.node = call
         run.emit(Discarded(value))
-        value.discarded(run)
 
 
 def _return(run: Interpreter, node: nodes.Return) -> bool:

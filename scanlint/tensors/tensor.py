@@ -81,6 +81,11 @@ class Tensor(Value):
         return not self.opaque
 
     @property
+    def operation(self) -> str:
+        """The last part of the name of the op that made it."""
+        return self.op.rpartition(".")[2]
+
+    @property
     def rank(self) -> int | None:
         return None if self.shape is None else len(self.shape)
 

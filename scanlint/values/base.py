@@ -48,9 +48,6 @@ class Value:
     def assigned(self, target: Site) -> None:
         """A library object was bound to a name, an attribute or an item."""
 
-    def discarded(self, context: Context) -> None:
-        """A library object was the value of an expression statement."""
-
     def became_operand(self) -> bool:
         """A library object was given to a framework's op. The answer says whether it may hide inputs."""
         return False
