@@ -42,6 +42,8 @@ def _stage(target: str, data: bytes, cleanup: ExitStack) -> str:
     # The superuser may write to anything, and a rename would get past the file's mode too.
     if not (status.st_mode & 0o222 and os.access(target, os.W_OK)):
         raise OSError("it is read-only")
+    if not os.access(os.path.dirname(target), os.W_OK):
+        raise OSError("its folder is read-only")
     descriptor, staged = tempfile.mkstemp(prefix=".scanlint-", suffix=".tmp", dir=os.path.dirname(target))
     cleanup.callback(Path(staged).unlink, missing_ok=True)
     with open(descriptor, "wb") as file:

@@ -1,7 +1,11 @@
 """The cache, the workers, and which files are analysed."""
 
 import os
+import re
 import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -135,6 +139,53 @@ def test_a_run_with_nothing_changed_imports_nothing_heavy(scratch):
     heavy = {"libcst", "scanlint.interpreter", "scanlint.api"}
     assert heavy <= imported()
     assert imported().isdisjoint({*heavy, "rich", "multiprocessing"})
+
+
+def test_after_a_small_edit_only_the_process_that_parses_it_imports_libcst(scratch):
+    scratch.write({"a.py": FIXED})
+    scratch.run()
+    scratch.write({"a.py": FAULTY})
+    program = (
+        "import sys, scanlint.cli\ntry: scanlint.cli.main()\n"
+        "finally: print('libcst' in sys.modules, 'scanlint.api' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-X", "importtime", "-c", program], capture_output=True, text=True)
+    assert RULE in done.stdout
+    assert done.stdout.endswith("False True\n")
+    assert len(re.findall(r"\| +libcst\n", done.stderr)) == 1
+
+
+def test_runs_at_the_same_time_can_share_a_cache(scratch):
+    scratch.write(MIXED)
+    with ThreadPoolExecutor() as pool:
+        outputs = set(pool.map(lambda _: scratch.spawn().stdout, range(3)))
+    assert outputs == {scratch.run("--no-cache").stdout} == {scratch.run().stdout}
+
+
+def test_a_pin_that_changes(scratch):
+    for version, expected in (("0.12.1", []), ("1.15.0", [("m.py", "removed-api")]), ("0.12.1", [])):
+        scratch.write({"m.py": OLD_TENSORFLOW, "requirements.txt": f"tensorflow=={version}\n"})
+        assert scratch.found() == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_limits_hold_with_little_memory(scratch):
+    scratch.write(
+        {"a.py": FAULTY, "deep.py": FAULTY + "(" * 10**5 + ")" * 10**5, "long.py": FAULTY + "+x" * 10**6}
+    )
+    command = 'ulimit -v 400000; "$0" -m scanlint --format concise'
+    lines = subprocess.run(["sh", "-c", command, sys.executable], capture_output=True, text=True).stdout
+    assert [RULE in line for line in lines.splitlines()] == [True, False, False]
+    assert lines.count("scanlint's limit") == 2
+
+
+def test_nothing_in_a_linted_file_is_run(scratch):
+    trap = "open('ran', 'w')\n"
+    scratch.write(
+        {"a.py": "import b\n" + trap + FAULTY, "b.py": trap, "setup.py": trap, "n.ipynb": notebook(trap)}
+    )
+    assert scratch.found("--fix") == []
+    assert not (scratch.root / "ran").exists()
 
 
 def test_a_file_that_reaches_no_framework_is_not_parsed(scratch, parsed):

@@ -45,6 +45,13 @@ def test_read_only_file_is_left_with_its_finding(script):
     assert outcome.problems == {str(script): "it is read-only"}
 
 
+def test_file_in_a_read_only_folder_is_left(script, monkeypatch):
+    # Modes do not bind the superuser, who may be running this.
+    monkeypatch.setattr(os, "access", lambda path, mode: not os.path.isdir(path))
+    assert fix_paths([str(script)], LINT).problems == {str(script): "its folder is read-only"}
+    assert script.read_text() == "old\n"
+
+
 def test_file_saved_meanwhile_is_left(script):
     def lint(paths, project):
         found = LINT(paths, project)
