@@ -24,6 +24,7 @@ def all_models() -> dict[str, Model]:
     return {name: model for name, model in LIBRARY.models.items() if name.partition(".")[0] in PACKAGES}
 
 
+LIBRARY.stateful.update(FRAMEWORKS)
 LIBRARY.loaders.update({name: partial(load, name) for name in PACKAGES})
 # TensorFlow's flags and `app.run` are this package's.
 LIBRARY.loaders["absl"] = LIBRARY.loaders["tensorflow"]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from scanlint.source import nodes
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=32)
 def acts(tree: nodes.Module, as_main: bool = False) -> bool:
     """Whether its top level assigns into an object, or calls anything but Python's own library."""
     standard = set(dir(builtins)) - tree.scope.bound | {"__all__"}

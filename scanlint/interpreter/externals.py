@@ -83,7 +83,7 @@ def special(run: Interpreter, owner: Value, name: str, *arguments: Value) -> Val
 def invoke(
     run: Interpreter, model: Model, arguments: abc.Sequence[Value], keywords: dict[str, Value]
 ) -> Value:
-    if run.importing_late and is_framework(model.name):
+    if run.importing_late and package_of(model.name) in LIBRARY.stateful:
         run.unseen_calls += 1
         return UNKNOWN
     run.models_used.add(model.name)

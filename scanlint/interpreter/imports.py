@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -112,11 +113,17 @@ def _run_if_it_acts(run: Interpreter, module: Value | None) -> None:
         return
     if effects.acts(tree):
         _load(run, module, late=False)
-    elif run.is_script and module.location.folder is None:
-        # What it imports may define flags or set options. A package's index would lead everywhere.
+    elif run.is_script and not _is_index_of(module, run.source):
+        # What it imports may define flags or set options.
         for statement in tree.body:
             for imported in _named_by(run, source, statement) if isinstance(statement, nodes.Import) else ():
                 _run_if_it_acts(run, imported)
+
+
+def _is_index_of(module: Module, source: Source) -> bool:
+    """Whether it is a package around the file. Seen from inside, a package's index leads everywhere."""
+    folder = module.location.folder
+    return folder is not None and source.path.startswith(folder + os.sep)
 
 
 def _named_by(run: Interpreter, importer: Source, statement: nodes.Import) -> Iterator[Module | None]:

@@ -108,6 +108,8 @@ class Library:
         self.harmless: set[str] = set()
         # The top-level packages that anything is known of.
         self.packages: set[str] = set()
+        # The packages that build on state of their own, so that it matters when their calls are made.
+        self.stateful: set[str] = set()
         # For each modelled top-level package, what imports its models when a script first needs them.
         self.loaders: dict[str, abc.Callable[[], None]] = {}
 

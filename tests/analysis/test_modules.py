@@ -29,6 +29,14 @@ LAYOUTS = {
         "sizes.N",
         {"sizes.py": "N = 3", "model.py": "import setup", "setup.py": "import sizes\nsizes.N = 4"},
     ),
+    "made by a framework behind a package's index": (
+        "import lib",
+        "lib.N",
+        {
+            "lib/__init__.py": "from .sizes import N",
+            "lib/sizes.py": "import tensorflow as tf\nN = tf.ones([4]).shape.as_list()[0]",
+        },
+    ),
     "first needed in a branch": (
         "import sizes, os\nif os.getenv('X'):\n    print(sizes.N)",
         "sizes.N",
