@@ -203,3 +203,15 @@ def test_a_helper_in_another_module_may_also_serve_arrays(tmp_path):
 def test_an_assertion_that_checks_nothing_is_a_warning():
     (finding,) = findings(program("assert T.eq(n, 1)"))
     assert finding.severity.value == "warning"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "parts = T.split(x, [1, 1], len(w))",
+        "import json\ntotal = np.sum(w)\ny = x * total\njson.dumps([total])",
+    ],
+)
+def test_a_result_needed_as_a_number_is_not_made_symbolic(use):
+    (found,) = findings("w = theano.shared(np.ones(2))\nx = T.vector()\n" + use)
+    assert (found.rule, found.fix) == ("numpy-on-tensor", None)

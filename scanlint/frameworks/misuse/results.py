@@ -6,8 +6,8 @@ from collections import abc
 from typing import TYPE_CHECKING
 
 from scanlint.tensors import Tensor
-from scanlint.values import UNKNOWN, Const, Context, External, Value, as_items
-from scanlint.values.models import Keywords, intercept, model
+from scanlint.values import UNKNOWN, Const, Context, External, Mapping, Value, as_items
+from scanlint.values.models import LIBRARY, Keywords, intercept, model
 
 if TYPE_CHECKING:
     from scanlint.events.misuse import Followed, Use
@@ -20,6 +20,8 @@ TENSOR_METHODS = ("eval", "sum", "mean", "max", "nonzero", "astype", "any", "all
 OPERAND_KEYWORDS = "x y pred cond condition input_tensor tensor outputs cost mask value"
 # Functions that want real data, and those that refuse a tensor of truth values.
 TAKE_CONTENTS = ("theano.shared", "theano.tensor.constant", "tensorflow.constant")
+# Parameters that decide an op's structure, so that no tensor can stand there.
+STATIC_PARAMETERS = frozenset({"axis", "ndim", "outdim", "n_splits", "n_ones"})
 TAKE_NUMBERS = tuple(
     f"tensorflow.{name}" for name in ("reduce_sum", "reduce_mean", "reduce_max", "add", "multiply", "matmul")
 )
@@ -105,14 +107,30 @@ def _tensor_method(self: Result, *arguments: Value, **keywords: Value) -> Value:
     return UNKNOWN
 
 
+def _takes_contents(name: str, position: int) -> bool:
+    found = LIBRARY.models.get(name)
+    parameter = found.signature.positional[position : position + 1] if found else ()
+    return name in TAKE_CONTENTS or not STATIC_PARAMETERS.isdisjoint(parameter)
+
+
+def _note_stored(
+    context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
+) -> None:
+    for stored in arguments[:1]:
+        entries = [value for _, value in stored.pairs] if isinstance(stored, Mapping) else as_items(stored)
+        for value in entries or (stored,):
+            if isinstance(value, Result):
+                value.used("contents")
+
+
 def _note_operands(
     context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
 ) -> None:
     named = [keywords[name] for name in OPERAND_KEYWORDS.split() if name in keywords] if keywords else ()
-    for argument in (*arguments, *named):
+    for position, argument in enumerate((*arguments, *named)):
         for value in as_items(argument) or (argument,):
             if type(value) is Result:
-                value.used("contents" if function.name in TAKE_CONTENTS else "graph")
+                value.used("contents" if _takes_contents(function.name, position) else "graph")
                 if function.name in TAKE_NUMBERS:
                     value.meets(*arguments)
 
@@ -128,4 +146,5 @@ def _note_reduction(
 
 
 intercept(_note_operands, "theano", "tensorflow")
+intercept(_note_stored, "json", "pickle", "yaml")
 intercept(_note_reduction, "numpy.mean", "numpy.sum")
