@@ -106,6 +106,9 @@ def main(**options: Any) -> None:
     except SettingsError as error:
         tell([f"error: {error}"])
         code = WRONG_USAGE
+    except MemoryError:
+        tell(["error: there is not enough memory; lint fewer files at once"])
+        code = WRONG_USAGE
     except KeyboardInterrupt:
         code = INTERRUPTED
     except OSError as error:

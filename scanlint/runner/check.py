@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Collection
-from contextlib import suppress
 from typing import NamedTuple
 
 from scanlint.diagnostics import FileResult
@@ -13,7 +10,6 @@ from scanlint.runner.record import Record, content_key
 from scanlint.runner.suppressions import find_suppressions
 from scanlint.settings import Settings
 from scanlint.source.file import Source, SourceError
-from scanlint.source.headroom import headroom
 from scanlint.source.project import Project
 
 
@@ -34,21 +30,6 @@ class Task(NamedTuple):
     def weight(self) -> int:
         """Roughly the microseconds that it takes."""
         return len(self.source.text) * 2 + 5_000 if self.frameworks else len(self.source.text) // 5 + 200
-
-
-def prepare(frameworks: Collection[str], parser: bool) -> None:
-    """Import once, before forking, what every worker would. A fault here recurs where it can be reported."""
-    with headroom(), suppress(Exception):
-        if parser:
-            import scanlint.source.lower  # noqa: F401
-        if frameworks:
-            from scanlint.analysis.rules import installed_rules
-            from scanlint.frameworks.registry import load
-
-            installed_rules()
-            for name in sorted(frameworks):
-                load(name)
-        gc.freeze()
 
 
 def check(task: Task, project: Project) -> Record:

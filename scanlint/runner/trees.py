@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -46,10 +46,18 @@ class Trees:
         """Whether a source's tree would be taken from the cache, but is not there yet."""
         return isinstance(source, _SharedSource) and self.cache.get(*_entry(source)) is None
 
-    def keep(self, source: Source) -> None:
-        """Parse a source for the cache. An error comes up again when it is checked."""
-        with suppress(Exception):
-            _ = source.tree
+    @contextmanager
+    def shared(self) -> Iterator[None]:
+        """Without a cache, workers pass trees to each other through a folder that lasts as long as they do."""
+        from tempfile import TemporaryDirectory
+
+        with ExitStack() as stack:
+            if self.cache.folder is None:
+                stack.callback(setattr, self, "cache", self.cache)
+                with suppress(OSError):
+                    folder = TemporaryDirectory(prefix="scanlint-", ignore_cleanup_errors=True)
+                    self.cache = Cache(stack.enter_context(folder))
+            yield
 
     def trim(self, used: set[str]) -> None:
         """Between two files: drop the trees that have gone unused for longest, if too many are held."""

@@ -219,7 +219,7 @@ def test_ctrl_c_ends_quietly_and_leaves_no_worker(scratch, monkeypatch):
         os.kill(os.getppid(), signal.SIGINT)
         signal.pause()
 
-    monkeypatch.setattr("scanlint.runner.records.check", interrupt)
+    monkeypatch.setattr("scanlint.runner.dispatch.check", interrupt)
     scratch.write({"a.py": "pass\n"})
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
@@ -236,3 +236,8 @@ def test_an_ascii_locale_escapes_what_it_cannot_show(scratch):
     done = scratch.spawn(env={"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 1
     assert "mod\\xe8le.py:1:5" in done.stdout
+
+
+def test_a_run_that_lacks_memory_says_so(scratch, monkeypatch):
+    monkeypatch.setattr("scanlint.cli.run.discover", lambda *_: bytearray(2**62))
+    assert "not enough memory" in scratch.refusal()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from scanlint.runner import records
+from scanlint.runner import dispatch
 from scanlint.runner.reach import Reach
 from scanlint.source import lower
 from scanlint.source.project import Project
@@ -52,7 +52,7 @@ def spy(tmp_path, monkeypatch):
 
 @pytest.fixture
 def checked(spy):
-    return spy(records, "check", lambda task, project: Path(task.source.path).name)
+    return spy(dispatch, "check", lambda task, project: Path(task.source.path).name)
 
 
 @pytest.fixture
@@ -240,14 +240,14 @@ def test_fixing_checks_again_only_what_changed(scratch, checked):
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_dead_worker_costs_one_file(scratch, monkeypatch, jobs):
-    def check(task, project, original=records.check):
+    def check(task, project, original=dispatch.check):
         if task.source.path.endswith("b.py"):
             os.kill(os.getpid(), signal.SIGKILL)
         return original(task, project)
 
     scratch.write({f"{name}.py": FAULTY for name in "abcd"})
     with monkeypatch.context() as patch:
-        patch.setattr(records, "check", check)
+        patch.setattr(dispatch, "check", check)
         found = scratch.findings("--jobs", jobs)
     assert [each["rule"] for each in found] == [RULE, "internal-error", RULE, RULE]
     assert (found[1]["path"], "worker died" in found[1]["message"]) == ("b.py", True)
