@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from scanlint.api import Discarded, Event, GraphLoopBuilt, Program, Site, Value, nodes
+from scanlint.api import Discarded, Event, GraphLoopBuilt, Program, Safety, Site, Value, nodes
+
+from ._loop_sites import is_place, root_name
 
 
 def is_after(event: Event, loop: GraphLoopBuilt) -> bool:
@@ -17,6 +19,23 @@ def is_after(event: Event, loop: GraphLoopBuilt) -> bool:
 def is_built_alike(loop: GraphLoopBuilt, trait: Callable[[GraphLoopBuilt], Hashable]) -> bool:
     """Whether all the loops that its call builds have this in common, so that one edit suits them all."""
     return len(set(map(trait, loop.siblings))) <= 1
+
+
+def is_passed_by_importer(argument: Site | None) -> bool:
+    """Whether it is a parameter that another file fills. Files that this analysis never sees may do so too."""
+    function = argument and argument.function
+    if argument is None or function is None or not is_place(argument):
+        return False
+    assert isinstance(function.node, nodes.Function)
+    parameters = {parameter.name for parameter in function.node.parameters} - {"self"}
+    imported = any(caller.source is not argument.source for caller in argument.callers())
+    return imported and root_name(argument.text) in parameters
+
+
+def safety_for(loop: GraphLoopBuilt, *decisive: Site | None) -> Safety:
+    """An edit of a loop is unsafe if an importer chooses its step, or one of these other arguments."""
+    step = loop.site.argument(int(loop.kind == "while_loop"), "body", "fn")
+    return Safety.UNSAFE if any(map(is_passed_by_importer, (step, *decisive))) else Safety.SAFE
 
 
 def dropped_at(program: Program, value: Value | None) -> Site | None:

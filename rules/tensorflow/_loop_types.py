@@ -17,7 +17,7 @@ from scanlint.api import (
 )
 
 from ._loop_arguments import set_argument, written_as
-from ._loop_runs import is_built_alike
+from ._loop_runs import is_built_alike, safety_for
 from ._loop_sites import part_of, state_argument
 
 
@@ -32,7 +32,11 @@ def declare_dtypes(loop: GraphLoopBuilt) -> Fix | None:
         return None
     text = written_as(loop.returned_layout, (spelling.text for spelling in spellings), call)
     edits = None if text is None else set_argument(call, 2, "dtype", text)
-    return None if edits is None else Fix(Safety.SAFE, spellings[0].edits + edits)
+    return (
+        None
+        if edits is None
+        else Fix(safety_for(loop, call.argument(1, "elems")), spellings[0].edits + edits)
+    )
 
 
 def loop_type_fix(event: OpRefused) -> Fix | None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from scanlint.api import (
     Callee,
@@ -18,9 +17,6 @@ from scanlint.api import (
     append_item,
     frame_of,
     fresh_name,
-    handle_of,
-    insert_before,
-    insert_statement,
     name_for,
     nodes,
     remove_statement,
@@ -30,34 +26,12 @@ from scanlint.api import (
 
 from ._loop_arguments import spreads
 from ._loop_results import bind_added, declare
-from ._loop_runs import dropped_at, is_built_alike, surely_precedes
-from ._loop_sites import is_lambda, is_place, own_nodes, receiver, root_name, within
+from ._loop_runs import is_built_alike, safety_for
+from ._loop_sites import is_lambda, is_place, own_nodes, within
+from ._threading_plan import Thread, Unfixable, needed, plan_thread
 
 # From the end of a parameter's name to the end of the parameter, if it has no default.
 ANNOTATION = re.compile(r"(\s*:\s*[\w.]+)?(?=\s*[,)#])")
-
-
-class Unfixable(Exception):
-    """The code is written in a way that this fix cannot edit soundly."""
-
-
-class Thread(NamedTuple):
-    """How one array is led through the loop."""
-
-    # Its expression at the loop's call, its new parameter, and what the body returns for it.
-    outer: str
-    parameter: str
-    returned: str
-    edits: list[Edit]
-    # Whether the parameter simply takes the place of a closed-over name, and whether that surely holds an array.
-    shadows: bool
-    is_safe: bool = False
-
-
-def _need(edits: list[Edit] | None) -> list[Edit]:
-    if edits is None:
-        raise Unfixable
-    return edits
 
 
 def thread_arrays(program: Program, loop: GraphLoopBuilt, wanted: CapturedArray) -> Fix | None:
@@ -73,7 +47,7 @@ def thread_arrays(program: Program, loop: GraphLoopBuilt, wanted: CapturedArray)
     threads = {}
     for captured in loop.captured_arrays:
         try:
-            threads[captured.array] = _plan(program, loop, body, captured)
+            threads[captured.array] = plan_thread(program, loop, body, captured)
         except Unfixable:
             continue
     own = threads.get(wanted.array)
@@ -120,83 +94,6 @@ def _forwarded_to(step: Callee, captured: CapturedArray) -> tuple[Callee, Site] 
     return Callee(function, tuple(parameters[is_method:]), len(call.node.arguments), False, frozenset()), call
 
 
-def _plan(program: Program, loop: GraphLoopBuilt, body: Callee, captured: CapturedArray) -> Thread:
-    function, outer = body.definition, captured.spelling
-    handles = (handle_of(variable.initial) for variable in loop.variables)
-    carried = any(handle is not None and handle.storage is captured.array.storage for handle in handles)
-    places = [within(write.site, function) for write in captured.writes]
-    if outer is None or carried or is_lambda(function) or None in places:
-        raise Unfixable
-    statements = {place.statement: place for place in places if place is not None}
-    inner = _inner_spelling(loop, function, captured, outer)
-    edits: list[Edit] = []
-    returned, remote = inner, False
-    for statement, place in statements.items():
-        node = statement.node
-        target = statement.at(node.targets[0]) if isinstance(node, nodes.Assign) else None
-        results = [w.result for w, at in zip(captured.writes, places, strict=True) if at == place]
-        bound = results[-1].last_binding
-        if bound is not None and bound.function != function and (target is None or target.text != inner):
-            remote = True
-        elif inner in (site.text for site in (target, bound) if site is not None):
-            continue
-        elif dropped_at(program, results[-1]) == place and returned == inner:
-            edits += insert_before(statement, f"{inner} = ")
-        elif target is not None and target == bound and _is_lasting_local(target) and _is_one_chain(captured):
-            returned = target.text
-        else:
-            raise Unfixable
-    if remote and returned != inner:
-        raise Unfixable
-    if outer.isidentifier() and inner.isidentifier() and not remote:
-        if inner in (parameter.text for parameter in body.parameters):
-            raise Unfixable
-        return Thread(
-            outer, inner, returned, edits, True, surely_precedes(captured.array.storage.site, loop.site)
-        )
-    assert isinstance(function.node, nodes.Function)
-    words = re.findall(r"[A-Za-z_]\w*", inner)
-    parameter = fresh_name(function, words[-1] if len(words) > 1 else "array")
-    first = next(node for node in function.node.body if not isinstance(node, nodes.Declare))
-    start = _need(insert_statement(function.at(first), f"{inner} = {parameter}"))
-    return Thread(
-        outer, parameter, returned, [*_need(declare(function, inner)), *start, *edits], shadows=False
-    )
-
-
-def _inner_spelling(loop: GraphLoopBuilt, function: Site, captured: CapturedArray, outer: str) -> str:
-    """How the body writes the place that holds the array."""
-    first = captured.writes[0].site
-    written = receiver(first) if first.function == function else None
-    root = root_name(outer)
-    assert isinstance(function.node, nodes.Function)
-    if written is not None and is_place(written):
-        name = root_name(written.text)
-        is_alias = name in function.node.scope.bound and name not in (root, "self")
-        if not is_alias:
-            return written.text
-    caller = loop.site.function
-    nested = function.function == caller and function.source is loop.site.source
-    if nested and (root == outer or root not in function.node.scope.bound):
-        return outer
-    if root == "self" and caller is not None and caller.parent == function.parent:
-        return outer
-    raise Unfixable
-
-
-def _is_lasting_local(target: Site) -> bool:
-    """Whether it is a variable of the body alone, and is assigned on every path."""
-    for around in target.statement.ancestors():
-        if not isinstance(around.node, nodes.With):
-            return isinstance(around.node, nodes.Function) and target.text in around.node.scope.bound
-    return False
-
-
-def _is_one_chain(captured: CapturedArray) -> bool:
-    last = captured.writes[-1]
-    return set(captured.writes) <= {last, *last.array.writes()}
-
-
 def _thread(
     program: Program, loop: GraphLoopBuilt, body: Callee, threads: Sequence[Thread], forwarding: Site | None
 ) -> Fix:
@@ -209,7 +106,7 @@ def _thread(
         )
     edits += _drop_declarations(body.definition, {thread.parameter for thread in threads if thread.shadows})
     for thread in threads:
-        edits += thread.edits + _need(declare(call.function, thread.outer))
+        edits += thread.edits + needed(declare(call.function, thread.outer))
     edits += _extend_returns(loop, body.definition, [thread.returned for thread in threads])
     edits += _extend(call.argument(2, "loop_vars"), outers, loop.layout.kind)
     invariants = call.argument(3, "shape_invariants")
@@ -221,8 +118,8 @@ def _thread(
     if "return_same_structure" in loop.options and count == 1:
         raise Unfixable
     condition, is_safe = _pass_condition(program, loop, parameters)
-    safety = Safety.SAFE if is_safe and threads[0].is_safe else Safety.UNSAFE
-    return Fix(safety, _need(bind_added(loop, outers, edits + condition)))
+    safety = safety_for(loop) if is_safe and threads[0].is_safe else Safety.UNSAFE
+    return Fix(safety, needed(bind_added(loop, outers, edits + condition)))
 
 
 def _add_parameters(function: Callee, count: int, names: Sequence[str]) -> list[Edit]:

@@ -27,6 +27,7 @@ from scanlint.api import (
     rule,
 )
 
+from ._loop_runs import is_passed_by_importer
 from ._loop_sites import assigned_value, is_built_by, names_in, scope_of
 
 CONDITIONALS = ("tensorflow.cond", "tensorflow.case")
@@ -201,5 +202,7 @@ def _not_callable(cond: CondBuilt, program: Program) -> Finding:
         "TensorFlow raises TypeError",
         "TypeError",
         "pass a function that builds the branch, such as `lambda: ...`",
-        Fix(Safety.UNSAFE if effects else Safety.SAFE, edits) if fixable else None,
+        Fix(Safety.UNSAFE if effects or all(map(is_passed_by_importer, written)) else Safety.SAFE, edits)
+        if fixable
+        else None,
     )

@@ -13,7 +13,6 @@ from scanlint.api import (
     LoopLayoutRefused,
     Note,
     Program,
-    Safety,
     Site,
     nodes,
     rule,
@@ -21,7 +20,7 @@ from scanlint.api import (
     wrap,
 )
 
-from ._loop_runs import is_built_alike
+from ._loop_runs import is_built_alike, safety_for
 from ._loop_sites import part_of, state_argument
 from ._loop_types import declare_dtypes
 
@@ -40,12 +39,13 @@ def loop_structure(event: LoopArityRefused | LoopLayoutRefused, program: Program
     """A loop's function does not take its state, or returns another structure than the state has.
 
     `while_loop` passes one argument for each loop variable, `scan` exactly the state and the element. What
-    comes back must be nested as the state is: a list is not a tuple, and a tuple is no `LSTMStateTuple`.
-    Only the outermost sequence of a `while_loop` without `maximum_iterations` may be either. A `map_fn`
-    whose function changes the structure needs `dtype=`.
+    comes back must be nested as the state is: a list is not a tuple, a tuple is no `LSTMStateTuple`, and a
+    `TensorArray` is no tensor. Only the outermost sequence of a `while_loop` without `maximum_iterations`
+    may be a list or a tuple. A `map_fn` whose function changes the structure needs `dtype=`.
 
     The fix turns a list into a tuple or back, or adds `dtype=` to `map_fn`. Both are safe, and are
-    withheld where the same call also builds a loop of another structure.
+    withheld where the same call also builds a loop of another structure. In a helper that another file hands
+    the step or the state to, they are unsafe.
 
     Bad:
         totals, _ = tf.scan(lambda state, x: [state[0] + x, x], tf.constant([1, 2]), (0, 0))
@@ -91,7 +91,9 @@ def _layout(event: LoopLayoutRefused, program: Program) -> Finding:
             *(Note(site, f"this is {found}") for site in returns),
             Note(part_of(initial, path), f"this is {expected}"),
         ],
-        f"TensorFlow raises {raises} while it builds the loop",
+        "TensorFlow refuses the loop, or silently carries the array's flow, a zero, in the tensor's place"
+        if expected.kind == found.kind == "leaf"
+        else f"TensorFlow raises {raises} while it builds the loop",
         raises,
         "say with `dtype=` what the function returns"
         if undeclared
@@ -112,7 +114,7 @@ def _retype(event: LoopLayoutRefused, program: Program) -> Fix | None:
     initial = state_argument(loop)
     if edits is None and initial is not None:
         edits = _converted((initial,), event.differences, reverse=True)
-    return Fix(Safety.SAFE, edits) if edits else None
+    return Fix(safety_for(loop, initial), edits) if edits else None
 
 
 def _converted(

@@ -54,10 +54,10 @@ def shared_rnn_cell(event: CellRepeated) -> Iterator[Finding]:
 
 
 def _assignments(name: Site) -> list[Site]:
-    """The values that are assigned to a name before this mention of it, latest first."""
-    earlier = (
-        site for site in scope_of(name).mentions(name.text) if site.statement.node.end <= name.node.start
-    )
+    """The values that are assigned to a name or attribute before this mention of it, latest first."""
+    spelt = (name.at(node) for node in nodes.walk(scope_of(name).node) if type(node) is type(name.node))
+    same = sorted((site for site in spelt if site.text == name.text), key=lambda site: site.node.start)
+    earlier = (site for site in same if site.statement.node.end <= name.node.start)
     return [value for value in map(assigned_value, earlier) if value is not None][::-1]
 
 
@@ -78,7 +78,7 @@ def _assigned_cell(name: Site, values: list[Site]) -> str | None:
 def _constructor(cell: Site) -> str | None:
     """An expression that makes the cell afresh, with the cells that it wraps."""
     node = cell.node
-    if isinstance(node, nodes.Name):
+    if isinstance(node, (nodes.Name, nodes.Attribute)):
         return _assigned_cell(cell, _assignments(cell))
     if not isinstance(node, nodes.Call):
         return None

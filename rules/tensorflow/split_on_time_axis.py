@@ -17,6 +17,7 @@ from scanlint.api import (
 )
 
 from ._loop_arguments import set_argument
+from ._loop_runs import safety_for
 
 
 @rule(
@@ -91,4 +92,5 @@ def _fix(event: CutAlongTime) -> Fix | None:
     edits = set_argument(cut.call, cut.axis_position, cut.axis_keyword, str(event.axis))
     if event.axis is None or edits is None:
         return None
-    return Fix(Safety.SAFE if event.unpacked_by_step else Safety.UNSAFE, edits)
+    value = cut.call.argument(2 if cut.axis_position == 0 else 0, "value")
+    return Fix(safety_for(event.loop, value) if event.unpacked_by_step else Safety.UNSAFE, edits)

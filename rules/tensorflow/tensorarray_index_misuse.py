@@ -10,17 +10,20 @@ from scanlint.api import (
     ArrayStorage,
     Finding,
     Fix,
+    Indices,
     Note,
     Program,
     Safety,
     Tensor,
     TensorsFetched,
+    constant_of,
+    indices_of,
+    passes_bound,
     reach,
     rule,
 )
 
 from ._loop_arguments import set_argument
-from ._loop_counts import Indices, constant_of, indices_of, passes_bound
 
 RAISES = "InvalidArgumentError"
 

@@ -2,6 +2,7 @@
 
 from scanlint.events.tf_loops.arrays import ArrayAccessed, ArrayHandle, ArrayStorage, MissedWrites, handle_of
 from scanlint.events.tf_loops.branches import BranchesDiffer, CondBranch, CondBuilt
+from scanlint.events.tf_loops.counts import Indices, constant_of, indices_in, indices_of, passes_bound
 from scanlint.events.tf_loops.faults import (
     CellRepeated,
     CutAlongTime,
@@ -34,6 +35,7 @@ __all__ = [
     "CutAlongTime",
     "Frame",
     "GraphLoopBuilt",
+    "Indices",
     "Layout",
     "LayoutDifference",
     "LoopArityRefused",
@@ -46,7 +48,11 @@ __all__ = [
     "NestPath",
     "StepOrderSwapped",
     "UnevenSteps",
+    "constant_of",
     "frame_of",
     "handle_of",
+    "indices_in",
+    "indices_of",
+    "passes_bound",
     "subscripts",
 ]

@@ -17,12 +17,12 @@ class Layout(NamedTuple):
 
     kind: Literal["leaf", "none", "list", "tuple", "record", "dict", "unknown"]
     items: tuple[Layout, ...] = ()
-    # A named tuple's class, or a dict's keys.
+    # A named tuple's class, a dict's keys, or what a leaf is where that matters.
     name: str = ""
 
     def __str__(self) -> str:
         if self.kind in ("leaf", "none", "unknown"):
-            return {"leaf": "a single value", "none": "None", "unknown": "a value"}[self.kind]
+            return self.name or {"leaf": "a single value", "none": "None", "unknown": "a value"}[self.kind]
         if self.kind == "dict":
             return f"a dict of {self.name or 'nothing'}"
         return f"a named tuple `{self.name}`" if self.name else f"a {self.kind} of {len(self.items)}"

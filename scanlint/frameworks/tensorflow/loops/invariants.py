@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import re
 
-from scanlint.events.tf_loops import Frame, GraphLoopBuilt, LoopSequence, LoopTypeConflict, LoopVariable
+from scanlint.events.tf_loops import (
+    Frame,
+    GraphLoopBuilt,
+    Layout,
+    LayoutDifference,
+    LoopSequence,
+    LoopTypeConflict,
+    LoopVariable,
+    handle_of,
+)
 from scanlint.frameworks.tensorflow.loops.nodes import refuse
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.tensors import OPEN, Shape, Tensor
@@ -17,6 +26,8 @@ from scanlint.values.models import watch
 RANK_LOSING = re.compile(
     r".*\.(identity|cast|tanh|sigmoid|relu|add|subtract|multiply|__r?(add|sub|mul|div|truediv)__)"
 )
+
+ARRAY, TENSOR = Layout("leaf", name="a `TensorArray`"), Layout("leaf", name="a tensor")
 
 
 class ShapesSet:
@@ -93,6 +104,20 @@ def check_variable(context: Context, name: str, loop: GraphLoopBuilt, variable: 
         conflict.expected, conflict.found = parameter.dtype, returned.dtype
         conflict.loop, conflict.returns, conflict.path = loop, loop.returns, variable.path
         refuse(context, name, conflict, variable.initial, returned)
+
+
+def misplaced_arrays(loop: GraphLoopBuilt) -> tuple[LayoutDifference, ...]:
+    """Where an array stands for a tensor or the reverse. An array is carried as its flow, a float32 scalar."""
+    found, refused = [], False
+    for variable in loop.variables:
+        sides = (variable.parameter, variable.returned)
+        plain = [side for side in sides if isinstance(side, GraphTensor) and not handle_of(side)]
+        if len(plain) == 1 and any(map(handle_of, sides)):
+            refused |= plain[0].dtype not in (None, "float32") or bool(plain[0].rank)
+            expected, returned = (ARRAY if handle_of(side) else TENSOR for side in sides)
+            found.append(LayoutDifference(variable.path, expected, returned))
+    exchanged = len({difference.found for difference in found}) > 1
+    return tuple(found) if refused or exchanged else ()
 
 
 def find_loose_axes(context: Context, loop: GraphLoopBuilt) -> None:

@@ -26,6 +26,7 @@ from scanlint.frameworks.tensorflow.loops.invariants import (
     examine_sequence,
     find_loose_axes,
     keeps_sizes,
+    misplaced_arrays,
 )
 from scanlint.frameworks.tensorflow.loops.nodes import alike, build, node_of, one_step, size_at
 from scanlint.frameworks.tensorflow.static_shape import TensorShape
@@ -172,6 +173,9 @@ class Loop:
         with self.inside():
             for variable in self.event.variables:
                 variable.returned = node_of(self.context, nest.part_at(returned, variable.path))
+        if misplaced := misplaced_arrays(self.event):
+            self.context.emit(LoopLayoutRefused(self.event, misplaced, pattern))
+            return False
         for variable in self.event.variables:
             check_variable(self.context, self.name, self.event, variable)
         find_loose_axes(self.context, self.event)

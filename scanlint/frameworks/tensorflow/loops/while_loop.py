@@ -7,12 +7,23 @@ from functools import partial
 from scanlint.events.tf_loops import GraphLoopBuilt
 from scanlint.frameworks.tensorflow.loops import nest
 from scanlint.frameworks.tensorflow.loops.nodes import check_predicate
+from scanlint.frameworks.tensorflow.loops.overruns import check_counted_indices
 from scanlint.frameworks.tensorflow.loops.tracing import Loop
 from scanlint.frameworks.versions import TF_1_15, date
 from scanlint.tensors import Tensor
 from scanlint.tensors.graph import reach
 from scanlint.tensors.replay import Replay
-from scanlint.values import FALSE, NONE, UNKNOWN, Context, Sequence, Value, as_bool, as_items, is_none
+from scanlint.values import (
+    FALSE,
+    NONE,
+    UNKNOWN,
+    Context,
+    Sequence,
+    Value,
+    as_bool,
+    as_items,
+    is_none,
+)
 from scanlint.values.models import alias, model
 
 WHILE_LOOP = "tensorflow.while_loop"
@@ -68,6 +79,7 @@ def while_loop(
         expected = expected._replace(kind=found.kind, name=found.name)
     results: Value = UNKNOWN
     if loop.match(returned, "the loop variables", expected):
+        check_counted_indices(context, event)
         finals = as_items(loop.finals(loop_vars)) or ()
         results = returned.rebuilt(finals) if isinstance(returned, Sequence) else Sequence("list", finals)
         if _tests_data(event):

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from scanlint.api import ArrayAccessed, GraphLoopBuilt, LoopVariable, Tensor, Value, as_int
+from scanlint.events.tf_loops.arrays import ArrayAccessed
+from scanlint.events.tf_loops.loops import GraphLoopBuilt, LoopVariable
+from scanlint.tensors import Tensor
+from scanlint.values import Value, as_int
 
 # By the last part of an op's name: the sign of its second operand, and how far past its bound a comparison holds.
 SUMS = {"add": 1, "__add__": 1, "__radd__": 1, "subtract": -1, "sub": -1, "__sub__": -1}
@@ -81,16 +84,21 @@ def _loop_of(access: ArrayAccessed) -> GraphLoopBuilt | None:
 
 
 def indices_of(access: ArrayAccessed) -> Indices | None:
-    fixed = constant_of(access.index)
     if access.index is None or access.frame is access.array.storage.frame:
+        fixed = constant_of(access.index)
         return None if fixed is None else Indices(fixed, fixed)
     loop = _loop_of(access)
-    steps = _steps(loop) if loop else None
-    if loop is None or (steps is not None and steps < 1):
+    return None if loop is None else indices_in(loop, access.index)
+
+
+def indices_in(loop: GraphLoopBuilt, index: Value) -> Indices | None:
+    """The values that an index takes, if every step of the loop uses it."""
+    fixed, steps = constant_of(index), _steps(loop)
+    if steps is not None and steps < 1:
         return None
     if fixed is not None:
         return Indices(fixed, fixed, repeats=steps > 1) if steps else None
-    counter = _counter(loop, access.index)
+    counter = _counter(loop, index)
     start = constant_of(counter[0].initial) if counter else None
     if counter is None or start is None:
         return None
