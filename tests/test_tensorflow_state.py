@@ -18,6 +18,14 @@ INPUTS = "x, y = tf.placeholder(tf.float32), tf.placeholder(tf.float32)\ns = tf.
 SILENT = {
     "session given away": SESSION + "unseen.load(s)\ns.run(w)",
     "default session and unseen code": SESSION + "with s:\n    unseen.initialize()\n    s.run(w)",
+    "unseen code after the script's own initializer": SESSION
+    + "with s:\n    s.run(tf.global_variables_initializer())\n    "
+    + ADAM
+    + "    unseen.initialize()\n    s.run(train)",
+    "unseen code in an earlier block": SESSION + "with s.as_default():\n    unseen.initialize()\ns.run(w)",
+    "name perhaps taken by an imported graph": "tf.import_graph_def(unseen.graph, name='')\n"
+    "tf.placeholder(tf.float32, [2], name='x')\ntf.Session().run('y:0', {'x:0': 1})",
+    "None that a caller may replace": "def read(step=None):\n    found = None\n    tf.Session().run(found)",
     "unknown fetch": SESSION + "s.run(unseen.init)\ns.run(w)",
     "unknown member of a group": SESSION + "s.run(tf.group(unseen.init))\ns.run(w)",
     "restored on one path": SESSION + "if switch:\n    tf.train.Saver().restore(s, 'model')\ns.run(w)",
@@ -87,12 +95,21 @@ REPORTED = {
         SESSION + "with s:\n    print(np.loadtxt('data'), open('labels').read())\n    s.run(w)",
     ),
     "unseen code with no way to the session": ("uninitialized-variable", SESSION + "unseen.load()\ns.run(w)"),
-    "script runs its own initializer": (
+    "made after the unseen code": (
         "uninitialized-variable",
-        SESSION
-        + "with s:\n    s.run(tf.global_variables_initializer())\n    unseen.load()\n    "
-        + ADAM
-        + "    s.run(train)",
+        SESSION + "with s:\n    unseen.load()\n    " + ADAM + "    s.run(train)",
+    ),
+    "assigned from its own value": ("uninitialized-variable", SESSION + "s.run(w.assign(w - 1))"),
+    "unknown list of variables": (
+        "unfed-placeholder",
+        INPUTS
+        + "step = tf.train.AdamOptimizer().minimize(tf.square(tf.Variable(1.0) - x), var_list=unseen.some)"
+        "\ns.run(tf.global_variables_initializer())\ns.run(step)",
+    ),
+    "gradient on both paths": (
+        "unfed-placeholder",
+        INPUTS + "h = tf.Variable(1.0) + x\nloss = tf.square(h) if switch else tf.abs(h)\n"
+        "step = tf.train.AdamOptimizer().minimize(loss)\ns.run(tf.global_variables_initializer())\ns.run(step)",
     ),
     "moving averages made late": (
         "uninitialized-variable",

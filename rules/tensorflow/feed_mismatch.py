@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from scanlint.api import (
+    FeedNotDict,
     FeedRefused,
+    FeedUnreadable,
     Finding,
     Fix,
     Note,
@@ -25,12 +27,12 @@ from scanlint.api import (
         "setting an array element with a sequence",
     ),
 )
-def feed_mismatch(event: FeedRefused) -> Iterator[Finding]:
+def feed_mismatch(event: FeedRefused | FeedUnreadable | FeedNotDict) -> Iterator[Finding]:
     """A fed value has another shape than its placeholder, or is itself a tensor.
 
     A feed is cast to the placeholder's dtype, but is never broadcast or reshaped: a vector of `N` labels does
     not fit `[None, 1]`. It must be a Python or NumPy value, so a tensor has to be evaluated first; the unsafe
-    fix does that.
+    fix does that. The rows of a list must all have one length, and the feed itself must be a dict.
 
     Bad:
         labels = tf.placeholder(tf.float32, [None, 1])
@@ -39,21 +41,42 @@ def feed_mismatch(event: FeedRefused) -> Iterator[Finding]:
         labels = tf.placeholder(tf.float32, [None, 1])
         tf.Session().run(tf.reduce_sum(labels), {labels: np.ones((3, 1))})
     """
+    if isinstance(event, FeedUnreadable):
+        yield _unreadable(event)
+    elif isinstance(event, FeedNotDict):
+        yield _not_a_dict(event)
+    else:
+        yield _symbolic(event) if event.value.framework == "tensorflow" else _misshapen(event)
+
+
+def _not_a_dict(event: FeedNotDict) -> Finding:
+    return Finding(
+        event.site,
+        f"the feed of this run is a {event.kind}, not a dict",
+        effect="TensorFlow raises an error when this runs",
+        raises="TypeError",
+        help="write the feed as `{placeholder: value}`, and put several fetches in one list",
+    )
+
+
+def _symbolic(event: FeedRefused) -> Finding:
     target, value = event.target, event.value
-    if value.framework == "tensorflow":
-        direct = event.written is not None and "tensorflow.Tensor" in value.type_names
-        yield Finding(
-            event.site,
-            f"{target.label} is fed a symbolic tensor, not a value",
-            notes=[Note(value.site, "this builds a tensor; it computes nothing yet")],
-            effect="TensorFlow raises an error when this runs",
-            raises="TypeError" if direct else "ValueError",
-            help="feed a NumPy value, or use the tensor in the graph in place of the placeholder",
-            fix=_evaluate_first(event),
-        )
-        return
+    direct = event.written is not None and "tensorflow.Tensor" in value.type_names
+    return Finding(
+        event.site,
+        f"{target.label} is fed a symbolic tensor, not a value",
+        notes=[Note(value.site, "this builds a tensor; it computes nothing yet")],
+        effect="TensorFlow raises an error when this runs",
+        raises="TypeError" if direct else "ValueError",
+        help="feed a NumPy value, or use the tensor in the graph in place of the placeholder",
+        fix=_evaluate_first(event),
+    )
+
+
+def _misshapen(event: FeedRefused) -> Finding:
+    target, value = event.target, event.value
     declared, given = describe_shape(target.shape), describe_shape(value.shape)
-    yield Finding(
+    return Finding(
         event.site,
         f"{target.label} takes shape {declared}, but is fed shape {given}",
         notes=[
@@ -64,6 +87,27 @@ def feed_mismatch(event: FeedRefused) -> Iterator[Finding]:
         effect="TensorFlow raises ValueError when this runs",
         raises="ValueError",
         help="reshape the value, or declare the placeholder with `None` for each size that varies",
+    )
+
+
+def _unreadable(event: FeedUnreadable) -> Finding:
+    given, advice = (
+        "None",
+        "feed an array, or leave the placeholder out of the feed if the run does not need it",
+    )
+    if event.rows is not None:
+        given = f"a list with rows of shapes {' and '.join(map(describe_shape, event.rows))}"
+        advice = "pad the rows to one length"
+    return Finding(
+        event.site,
+        f"{event.target.label} takes an array of numbers, but is fed {given}",
+        notes=[
+            Note(event.target.site, "it is declared here"),
+            Note(event.written, "this makes no such array"),
+        ],
+        effect="TensorFlow raises an error when this runs",
+        raises="TypeError" if event.rows is None and "int" in (event.target.dtype or "") else "ValueError",
+        help=advice,
     )
 
 

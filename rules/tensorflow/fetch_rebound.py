@@ -11,7 +11,8 @@ def fetch_rebound(event: ValueFetched) -> Iterator[Finding]:
 
     `loss = session.run(loss)` works once. On the next pass of the loop `loss` is a NumPy value, and the name
     of an operation is `None`. The unsafe fix gives the result a name of its own. A placeholder whose name
-    has been given to a batch of data fails in the same way, as the key of a feed.
+    has been given to a batch of data fails in the same way, as the key of a feed. So do other fetches that
+    are no part of a graph: an array, the `None` of a missing gradient, or an initializer without its `()`.
 
     Bad:
         loss, session = tf.constant(2.0), tf.Session()
@@ -25,13 +26,16 @@ def fetch_rebound(event: ValueFetched) -> Iterator[Finding]:
     role = "a key of the feed" if event.is_fed else "a fetch"
     subject = f"`{event.written.text}`" if event.written and "\n" not in event.written.text else role
     source = "an earlier run gave it this value" if event.from_run else "the value comes from here"
+    was_rebound = event.from_run or event.is_fed
     yield Finding(
         event.site,
-        f"{subject} is {event.description} by now, not a tensor or an operation",
+        f"{subject} is {event.description}{' by now' if event.from_run else ''}, not a tensor or an operation",
         notes=[Note(event.origin, source)],
         effect="TensorFlow raises TypeError when this runs",
         raises="TypeError",
-        help="keep the tensor and its value under different names",
+        help="keep the tensor and its value under different names"
+        if was_rebound
+        else "fetch a tensor, a variable or an operation",
         fix=_rename(event) if event.from_run and not event.is_fed else None,
     )
 

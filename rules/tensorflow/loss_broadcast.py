@@ -31,7 +31,8 @@ def loss_broadcast(event: OuterDifference, program: Program) -> Iterator[Finding
 
     Broadcasting compares every prediction with every target. Nothing is raised, and the model learns the
     mean of the targets. The ranks may also show only in what is fed. Pairwise differences are left alone
-    where the column was made for the purpose, as by `expand_dims`.
+    where the column was made for the purpose, as by `expand_dims`, unless one side is what a model predicts
+    and nothing is learnt through the other.
 
     The fix squeezes the column. It is unsafe, since it changes what is trained.
 
@@ -71,22 +72,36 @@ def _totals(program: Program) -> dict[Tensor, Site]:
     return {difference: event.site for event in reversed(events) for difference in event.differences}
 
 
-def _source(tensor: Tensor, through: tuple[str, ...]) -> Tensor:
-    while tensor.inputs and tensor.op.rpartition(".")[2] in through:
+def _source(tensor: Tensor) -> Tensor:
+    while tensor.inputs and tensor.op.rpartition(".")[2] in RESHAPES + COPIES:
         tensor = tensor.inputs[0]
     return tensor
 
 
 def _is_deliberate(column: Tensor, vector: Tensor) -> bool:
-    sources = [_source(side, RESHAPES + COPIES) for side in (column, vector)]
-    if sources[0] is sources[1]:
+    if _source(column) is _source(vector):
         return True
     if not _was_given_an_axis(column):
         return False
-    # Nobody pairs each prediction of a model with each of the fed targets.
-    fed = [source.op == "tensorflow.placeholder" for source in sources]
-    learnt = [any("tensorflow.Variable" in each.type_names for each in reach([s]).surely) for s in sources]
-    return not ((fed[0] and learnt[1]) or (fed[1] and learnt[0]))
+    # Kernels pair data with data, and rankings scores with scores. Nobody pairs predictions with targets.
+    return not any(
+        _is_prediction(one) and _is_target(other) for one, other in ((column, vector), (vector, column))
+    )
+
+
+def _is_variable(tensor: Tensor) -> bool:
+    return "tensorflow.Variable" in tensor.type_names
+
+
+def _is_prediction(tensor: Tensor) -> bool:
+    return not _is_variable(_source(tensor)) and any(map(_is_variable, reach([tensor]).surely))
+
+
+def _is_target(tensor: Tensor) -> bool:
+    """Whether nothing is learnt through it."""
+    stops = {node for node in reach([tensor]).possibly if node.op == "tensorflow.stop_gradient"}
+    upstream = reach([tensor], stops)
+    return upstream.complete and not any(map(_is_variable, upstream.possibly))
 
 
 def _was_given_an_axis(column: Tensor) -> bool:
@@ -96,7 +111,9 @@ def _was_given_an_axis(column: Tensor) -> bool:
         if len(wide) != 1 or wide[0].shape != column.shape:
             return False
         column = wide[0]
-    return not column.op.endswith("__getitem__") or column.inputs[0].rank != 2
+    source = column.inputs[0]
+    was_column = source.rank == 2 and source.shape is not None and source.shape[1].size == 1
+    return not was_column and not (column.op.endswith("__getitem__") and source.rank == 2)
 
 
 def _fix(at: Site, event: OuterDifference) -> Fix | None:

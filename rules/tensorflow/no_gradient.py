@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from scanlint.api import Finding, NoGradient, Note, rule
+from scanlint.api import Finding, NoGradient, Note, OpRefused, Program, reach, rule
 
 MAX_NOTES = 3
 
 
 @rule("no-gradient", symptoms=("No gradients provided for any variable", "No variables to optimize"))
-def no_gradient(event: NoGradient) -> Iterator[Finding]:
+def no_gradient(event: NoGradient, program: Program) -> Iterator[Finding]:
     """An optimizer minimizes a loss that has no gradient for any of its variables.
 
     No gradient passes through an integer or a boolean, such as the result of `argmax`, a comparison or a
@@ -23,6 +23,9 @@ def no_gradient(event: NoGradient) -> Iterator[Finding]:
         loss = -tf.nn.log_softmax(scores)[0]
         tf.train.GradientDescentOptimizer(0.1).minimize(loss)
     """
+    upstream = reach([event.loss]).possibly
+    if any(refusal.result in upstream for refusal in program.events_of(OpRefused)):
+        return
     variables = "variable in `var_list`" if event.restricted else "trainable variable"
     if event.barriers:
         advice = "compute the loss from the scores themselves, and keep rounding and comparisons for metrics"

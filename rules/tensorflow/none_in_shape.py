@@ -9,6 +9,7 @@ from scanlint.api import (
     Finding,
     Fix,
     NoneInShape,
+    NoneMadeInteger,
     Note,
     OpRefused,
     Program,
@@ -46,13 +47,15 @@ WILDCARDS = ("reshape", "slice")
         "__int__ returned non-int (type NoneType)",
     ),
 )
-def none_in_shape(event: OpRefused | DimensionsInShape, program: Program) -> Iterator[Finding]:
+def none_in_shape(
+    event: OpRefused | DimensionsInShape | NoneMadeInteger, program: Program
+) -> Iterator[Finding]:
     """`None` reaches the shape of an op such as `reshape`, `zeros` or `tile`.
 
     `None` means "any size" only where a shape is declared, as for a placeholder. An op needs a number or a
     tensor: -1 lets `reshape` work out one size, and `tf.shape(x)[i]` gives a size when the graph runs. The
-    `None` is often a batch size read from `x.get_shape()`. TensorFlow 0.12 also refuses the `Dimension`
-    objects of a static shape in such a list.
+    `None` is often a batch size read from `x.get_shape()`, and `int()` of such a size fails too. TensorFlow
+    0.12 also refuses the `Dimension` objects of a static shape in a list of sizes.
 
     The fix writes -1 or `tf.shape(x)[i]`. It is unsafe where the edited code also serves other values.
 
@@ -66,6 +69,8 @@ def none_in_shape(event: OpRefused | DimensionsInShape, program: Program) -> Ite
     """
     if isinstance(event, DimensionsInShape):
         yield _dimensions(event, program)
+    elif isinstance(event, NoneMadeInteger):
+        yield _integer(event)
     elif isinstance(event.conflict, NoneInShape) and not _may_be_set_elsewhere(event, event.conflict):
         yield _holes(event, event.conflict, program)
 
@@ -101,6 +106,9 @@ def _holes(event: OpRefused, conflict: NoneInShape, program: Program) -> Finding
         advice = "write -1 for the size that is to be worked out, or take it from `tf.shape`"
     else:
         advice = "take the size from `tf.shape`, which has it when the graph runs"
+    fix = None if conflict.static or in_variable else _fix(name, event.at, argument, conflict, program)
+    if fix is not None and name == "reshape" and _leaves_width_open(event, conflict):
+        fix = fix._replace(safety=Safety.UNSAFE)
     return Finding(
         at,
         f"the `{conflict.parameter}` of `{name}` has None at {counted}, where a size is needed",
@@ -109,12 +117,19 @@ def _holes(event: OpRefused, conflict: NoneInShape, program: Program) -> Finding
         effect="TensorFlow raises TypeError or ValueError while it builds the graph",
         raises=conflict.raises,
         help=advice,
-        fix=None if conflict.static or in_variable else _fix(name, event.at, argument, conflict, program),
+        fix=fix,
     )
 
 
+def _leaves_width_open(event: OpRefused, conflict: NoneInShape) -> bool:
+    """Whether the last size would still be None in the static shape, which no layer accepts."""
+    source, last = event.arguments.get("tensor"), conflict.holes[-1]
+    is_open = isinstance(source, Tensor) and any(dim.open for dim in source.shape or ())
+    return is_open and last.tensor is None and 0 < last.position == conflict.length - 1
+
+
 def _initial_values(program: Program) -> dict[Tensor, None]:
-    starts = [event.initial_value for event in program.events_of(VariableMade)]
+    starts = [event.start for event in program.events_of(VariableMade)]
     return reach(start for start in starts if start is not None).possibly
 
 
@@ -200,4 +215,17 @@ def _dimensions(event: DimensionsInShape, program: Program) -> Finding:
         help="take the number with `.value`",
         fix=fix,
         versions=TF_0_12,
+    )
+
+
+def _integer(event: NoneMadeInteger) -> Finding:
+    tensor = event.tensor
+    return Finding(
+        event.site,
+        f"the static size of axis {event.axis} of {tensor.label} is None, where an integer is needed",
+        label="None is not a size",
+        notes=[Note(tensor.site, f"{tensor.label} has the static shape {describe_shape(tensor.shape)}")],
+        effect="TensorFlow raises TypeError while it builds the graph",
+        raises="TypeError",
+        help="declare the size, or take it from `tf.shape`, which has it when the graph runs",
     )

@@ -9,7 +9,7 @@ from scanlint.events.base import Event
 
 if TYPE_CHECKING:
     from scanlint.source.site import Site
-    from scanlint.tensors import Dim, Tensor
+    from scanlint.tensors import Dim, Shape, Tensor
 
 
 @dataclass(eq=False)
@@ -17,6 +17,8 @@ class VariableMade(Event):
     variable: Tensor
     # The tensor that the script passed as its initial value; None for a callable or a Python or NumPy value.
     initial_value: Tensor | None
+    # The initial value as a tensor, however it was given; None for an initializer object.
+    start: Tensor | None
 
 
 @dataclass(eq=False)
@@ -29,7 +31,7 @@ class VariableClash(Event):
     # Where reuse was turned on, if it is.
     reuse: Site | None
     # The shape that was asked for, if that is the trouble.
-    shape: tuple[Dim, ...] | None = None
+    shape: Shape | None = None
     # Whether it is an optimizer that asks.
     by_optimizer: bool = False
 
@@ -75,6 +77,23 @@ class FeedRefused(Event):
     written: Site | None
     # The session as the call spells it; None if that relies on the default session.
     session: Site | None
+
+
+@dataclass(eq=False)
+class FeedUnreadable(Event):
+    """A value that makes no array of numbers is fed: `None`, or a list whose rows differ."""
+
+    target: Tensor
+    written: Site | None
+    # The shapes of two rows; None if the value is `None`.
+    rows: tuple[Shape, Shape] | None
+
+
+@dataclass(eq=False)
+class FeedNotDict(Event):
+    """What stands in the place of `feed_dict` is a tensor, or a list, tuple or set with items."""
+
+    kind: str
 
 
 @dataclass(eq=False)

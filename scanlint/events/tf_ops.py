@@ -10,7 +10,7 @@ from scanlint.tensors import Conflict, DTypeConflict
 
 if TYPE_CHECKING:
     from scanlint.source.site import Site
-    from scanlint.tensors import Shape, Tensor
+    from scanlint.tensors import Dim, Shape, Tensor
 
 __all__ = [
     "CastNeeded",
@@ -18,7 +18,9 @@ __all__ = [
     "Cut",
     "DifferencesReduced",
     "DimensionsInShape",
+    "MapsFlattened",
     "NoneInShape",
+    "NoneMadeInteger",
     "OuterDifference",
     "Packing",
     "ShapeHole",
@@ -100,6 +102,25 @@ class DimensionsInShape(Event):
     written: Site | None
     positions: tuple[int, ...]
     length: int
+
+
+@dataclass(eq=False)
+class NoneMadeInteger(Event):
+    """A static size that is `None` was given to `int`, `range` or another user of integers."""
+
+    tensor: Tensor
+    axis: int
+
+
+@dataclass(eq=False)
+class MapsFlattened(Event):
+    """A batch of feature maps of unknown length was reshaped to `[-1, width]`."""
+
+    maps: Tensor
+    # The sizes of one map, which are all known.
+    sizes: Shape
+    width: Dim
+    result: Tensor
 
 
 @dataclass(eq=False)

@@ -17,7 +17,7 @@ from scanlint.frameworks.tensorflow.static_shape import (
     without_negatives,
 )
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
-from scanlint.tensors import ANY, Dim, DTypeConflict, Shape
+from scanlint.tensors import ANY, Dim, DTypeConflict, Shape, ShapeConflict
 from scanlint.values import Const, Context, Sequence, Value, as_items, is_none
 
 
@@ -43,9 +43,10 @@ def read_sizes(value: Value) -> Shape | None:
 
 
 def read_shape(context: Context, value: Value, parameter: str = "shape") -> Shape | None:
-    """The shape of what an op such as `tf.fill` makes. Raises a `Conflict` for `None` or a float in it."""
+    """The shape of what an op such as `tf.fill` makes. Raises a `Conflict` for `None`, -1 or a float in it."""
     refuse_none(context, value, parameter)
     refuse_floats(as_items(value) or (), f"each entry of `{parameter}`")
+    refuse_wildcard(value, parameter)
     return lenient_shape(value)
 
 
@@ -87,6 +88,16 @@ def refuse_none(context: Context, value: Value, parameter: str, static: bool = F
         axes_agree = all(hole.tensor is owner and hole.axis == hole.position for hole in holes)
         conflict.whole = axes_agree and sizes == [dim.size for dim in owner.shape]
     raise conflict
+
+
+def refuse_wildcard(value: Value, parameter: str) -> None:
+    """Only a -1 that is written in the list counts: as a setting, it often stands for one to be filled in."""
+    written = value.origin if isinstance(value, Sequence) else None
+    for dim in map(static_dim, as_items(value) or ()):
+        if dim.size == -1 and written and dim.origin and written.contains(dim.origin):
+            raise ShapeConflict(
+                f"`{parameter}` holds -1, but only `reshape` works out a size", dim, at_run=True
+            )
 
 
 def refuse_floats(sizes: Iterable[Value], what: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections import abc
 
+from scanlint.events.tf_ops import NoneMadeInteger
 from scanlint.frameworks.tensorflow.static_shape import (
     MAX_RANK,
     Dimension,
@@ -14,7 +15,7 @@ from scanlint.frameworks.tensorflow.static_shape import (
     static_dim,
 )
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members, op, tf
-from scanlint.frameworks.tensorflow.unification import merge_shapes
+from scanlint.frameworks.tensorflow.unification import merge_shapes, shapes_differ
 from scanlint.tensors import ANY, Dim, ShapeConflict, Tensor
 from scanlint.tensors.shape import computed, differ, product, unify
 from scanlint.values import (
@@ -98,6 +99,8 @@ def dimension_value(context: Context, dimension: Value) -> Value:
 
 @model(f"{DIMENSION}.__int__", f"{DIMENSION}.__index__")
 def dimension_int(context: Context, self: Dimension) -> Value:
+    if self.dim.open and self.source is not None:
+        context.emit(NoneMadeInteger(self.source.tensor, self.source.position))
     return INSPECTED if self.dim.size is None else dimension_size(context, self)
 
 
@@ -223,7 +226,7 @@ def is_compatible_with(self: TensorShape, other: Value) -> Plain:
     first, second = self.shape, declared_shape(other)
     if first is None or second is None:
         return INSPECTED
-    if len(first) != len(second) or any(map(differ, first, second)):
+    if shapes_differ(first, second):
         return False
     return True if all(dim.open or dim.size is not None for dim in first + second) else INSPECTED
 

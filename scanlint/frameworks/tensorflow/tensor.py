@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from scanlint.frameworks.op import OpDecorator
-from scanlint.tensors import Shape, Tensor
+from scanlint.tensors import ANY, Dim, Shape, Tensor
 from scanlint.tensors.tensor import Self
 from scanlint.values import Context, Value
 
@@ -27,6 +27,8 @@ class GraphTensor(Tensor):
 
     # `contents` as shape inference sees them: a size where it folds the constant, open where it cannot.
     folded: Shape | None = None
+    # The size of its last axis, where that is known although the rank is not.
+    last: Dim = ANY
     # How it was made, if by `concat` or `stack`, or by `split` or `unstack`.
     packing: Packing | None = None
     cut: Cut | None = None
@@ -40,6 +42,16 @@ class GraphTensor(Tensor):
         from scanlint.frameworks.tensorflow.conversion import graph_node
 
         return cast(Self, graph_node(context, value))
+
+    @property
+    def width(self) -> Dim:
+        return self.shape[-1] if self.shape else self.last
+
+    def ending_in(self, width: Dim) -> GraphTensor:
+        """A new tensor, told the size of its last axis in case its rank is not known."""
+        if self.shape is None and width.size is not None:
+            self.last = width
+        return self
 
     def join(self, other: Value) -> Value:
         joined = super().join(other)

@@ -41,6 +41,12 @@ def same_dtype(*tensors: Tensor, what: str = "the operands") -> str | None:
     return dtypes[0] if dtypes else None
 
 
+def shapes_differ(first: Shape | None, second: Shape | None) -> bool:
+    if first is None or second is None:
+        return False
+    return len(first) != len(second) or any(map(differ, first, second))
+
+
 def merge_shapes(first: Shape | None, second: Shape | None, what: str) -> Shape | None:
     """The one shape that two tensors must share."""
     if first is None or second is None:
@@ -50,6 +56,14 @@ def merge_shapes(first: Shape | None, second: Shape | None, what: str) -> Shape 
         shown = f"{describe_shape(first)} and {describe_shape(second)}"
         raise ShapeConflict(f"{what} must have one shape, but are {shown}", *odd[:2])
     return tuple(unify(a, b, what) for a, b in zip(first, second, strict=True))
+
+
+def is_vague(*tensors: Tensor, axes: slice = slice(None)) -> bool:
+    """Whether a static size is missing. A tensor that is not stamped has the sizes of a run, and is never vague."""
+    return any(
+        tensor.op and (tensor.shape is None or any(dim.size is None for dim in tensor.shape[axes]))
+        for tensor in tensors
+    )
 
 
 def unsure(shape: Shape | None) -> Shape | None:

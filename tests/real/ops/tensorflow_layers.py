@@ -60,6 +60,20 @@ OPS = [
     op("tf.layers.batch_normalization(tf.layers.dense({a}, {u}))" + WEIGHTS, a=ROWS, only=NEW),
     op("tf.layers.conv2d_transpose(tf.layers.conv2d({a}, {u}, 1), {n}, 2)" + WEIGHTS, a=IMAGES, only=NEW),
     op("tf.contrib.layers.fully_connected({a}, {u})", a=ROWS),
+    op("tf.contrib.{each}.softmax({a})", each="layers slim", a="constant float32[m,n]"),
+    op(
+        "tf.{made}; [v.name for v in tf.global_variables()]",
+        made=[
+            "layers.dense(tf.layers.dense({a}, 2), 3)",
+            "layers.batch_normalization({a}, name='own')",
+            "contrib.layers.layer_norm(tf.contrib.layers.fully_connected({a}, 2))",
+            "nn.dynamic_rnn(tf.nn.rnn_cell.GRUCell(2), {a}, dtype=tf.float32)",
+            "nn.dynamic_rnn(tf.nn.rnn_cell.MultiRNNCell([tf.nn.rnn_cell.LSTMCell(2)]), {a}, dtype=tf.float32)",
+            "nn.bidirectional_dynamic_rnn(*map(tf.nn.rnn_cell.BasicRNNCell, (2, 3)), {a}, dtype=tf.float32)",
+        ],
+        a="constant float32[m,k,n]",
+        only=NEW,
+    ),
     op(
         "tf.contrib.layers.{each}({a}, {u}, {size}, {by}, {pad})",
         each="conv2d convolution2d conv2d_transpose",

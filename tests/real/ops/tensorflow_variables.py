@@ -6,10 +6,37 @@ NEW, OLD = "tf-1.15", "tf-0.12"
 START = "numpy | python | constant"
 PAIR = "v = tf.Variable({a}); "
 IMAGES, SOUNDS = "float32[m,h,w,3]", "float32[m,n]"
+ASSERTIONS = {
+    None: [
+        *("positive({a} + 1)", "negative(-1 - {a})", "non_negative({a})", "non_positive(-{a})"),
+        *("equal({a} * 0, {b} * 0)", "less(-1 - {a}, {b})", "less_equal(-{a}, {b})"),
+        *("greater({a}, -1 - {b})", "greater_equal({a}, -{b})", "integer(tf.shape({a}))"),
+        *("rank({a}, 2)", "rank_at_least({a}, 1)", "type({a} * 1, tf.float32)"),
+    ],
+    NEW: ["near({a} * 0, {b} * 0)", "none_equal({a}, -1 - {b})", "rank_in({a}, [1, 2])"],
+}
 
 OPS = [
     op("tf.placeholder_with_default({a}, {to})", a="any [m,n]", to=["None", "[None, {n}]", "[{m}, {n}]"]),
     op("tf.Variable({a})", a=START),
+    op("tf.Variable({a})[0].assign({b})", a="constant float32[m,n]", b="constant float32[n]"),
+    op("with tf.variable_scope('s'):\n    w = tf.get_variable('w', {shape})\nstr(w.name)"),
+    op("tf.tuple([{a}, None, {b}])", a="input | constant", b="input | constant"),
+    op("tf.clip_by_global_norm([{a}], 1.0, use_norm={b})", a="float32", b="float32[]"),
+    op(
+        "with tf.control_dependencies([tf.Assert(True, [{a}])]):\n    kept = tf.identity({a})\nkept",
+        a="float32",
+    ),
+    *(
+        op(
+            f"with tf.control_dependencies([tf.assert_{check}]):\n    kept = tf.identity({{a}})\nkept",
+            a="float32[m,n]",
+            b="float32[n]",
+            only=only,
+        )
+        for only, checks in ASSERTIONS.items()
+        for check in checks
+    ),
     op("tf.Variable({a}, dtype=tf.float64, trainable=False)", a="numpy float | python float"),
     op("tf.Variable(lambda: tf.ones({shape}), dtype=tf.float32)"),
     op("tf.get_variable('w', initializer={a})", a="numpy float32 | constant float32"),

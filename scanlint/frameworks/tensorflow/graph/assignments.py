@@ -54,6 +54,14 @@ def assign_method(
     return assign(context, self, value)
 
 
+@op("tensorflow.Tensor.assign", pure=False)
+def assign_slice(self: GraphTensor, val: Value, name: Value = NONE) -> Value:
+    """Only a subscript of a variable has this method. It gives the whole variable."""
+    if self.op != f"{VARIABLE}.__getitem__":
+        return UNKNOWN
+    return Assignment(self.dtype, self.inputs[0].shape)
+
+
 @op(*tf("assign_add assign_sub"), pure=False)
 def adjust(ref: GraphTensor, value: Value, use_locking: Value = NONE, name: Value = NONE) -> Assignment:
     return _written(ref, value, same_shape=True)

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scanlint.events.tf_graph import FeedRefused
+from scanlint.events.tf_graph import FeedNotDict, FeedRefused, FeedUnreadable
 from scanlint.frameworks.numpy.array import Array
-from scanlint.frameworks.tensorflow.dtypes import INTEGERS
-from scanlint.frameworks.tensorflow.graph.fetches import refuse_plain
+from scanlint.frameworks.tensorflow.dtypes import FLOATS, INTEGERS
+from scanlint.frameworks.tensorflow.graph.fetches import is_proven_none, refuse_plain
 from scanlint.frameworks.tensorflow.graph.operations import Operation
 from scanlint.frameworks.tensorflow.graph.placeholders import PLACEHOLDER, WITH_DEFAULT
+from scanlint.frameworks.tensorflow.graph.tensor_names import looked_up
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, tf
+from scanlint.frameworks.tensorflow.unification import shapes_differ
 from scanlint.source import nodes
 from scanlint.tensors import ANY, Tensor
 from scanlint.tensors.shape import differ
-from scanlint.values import UNKNOWN, Context, Mapping, Sequence, Value, as_items, as_str, is_none
+from scanlint.values import UNKNOWN, Context, Mapping, Sequence, Value, as_items, is_none
 from scanlint.values.containers import OPEN
 
 if TYPE_CHECKING:
@@ -43,6 +45,10 @@ class Feed:
             entries = [entry for slot, entry in feed_dict.slots.items() if slot is not OPEN]
             for (key, value), written in zip(entries, self._places(len(entries)), strict=True):
                 self._add(key, value, 0, written)
+        elif isinstance(feed_dict, Sequence) and feed_dict.items:
+            context.emit(FeedNotDict(feed_dict.kind))
+        elif isinstance(feed_dict, GraphTensor) and not feed_dict.opaque:
+            context.emit(FeedNotDict("tensor or operation"))
 
     def _places(self, count: int) -> list[Site | None]:
         """Each value's expression, if the dict is written out in the call."""
@@ -60,8 +66,7 @@ class Feed:
         return None if key is None else value.at(key)
 
     def _add(self, key: Value, value: Value, depth: int, written: Site | None = None) -> None:
-        if self.graph is not None:
-            key = self.graph.placeholders.get(as_str(key) or "") or key
+        key = looked_up(self.graph, key)
         keys, values = as_items(key), as_items(value)
         if keys is not None and depth < MAX_DEPTH:
             matches = values is not None and len(values) == len(keys)
@@ -91,7 +96,8 @@ class Feed:
             )
         array = Array.convert(self.context, value)
         if array.shape is None:
-            return target
+            unreadable = self._unreadable(target, value, written)
+            return target if unreadable is None else self._refuse(unreadable, target)
         declared = (ANY,) * len(array.shape) if target.shape is None else target.shape
         pairs = list(zip(array.shape, declared, strict=False))
         odd = tuple(dim for pair in pairs if differ(*pair) for dim in pair)
@@ -105,7 +111,17 @@ class Feed:
         shape = tuple(own if own.size is not None else given for given, own in pairs)
         return GraphTensor(target.dtype, shape, array.contents if target.dtype in INTEGERS else None)
 
-    def _refuse(self, event: FeedRefused, target: GraphTensor) -> GraphTensor:
+    def _unreadable(self, target: GraphTensor, value: Value, written: Site | None) -> FeedUnreadable | None:
+        if target.dtype not in (*FLOATS, *INTEGERS):
+            return None
+        if target.shape and is_proven_none(self.context, value):
+            return FeedUnreadable(target, written, None)
+        rows = (Array.convert(self.context, row).shape for row in dict.fromkeys(as_items(value) or ()))
+        shapes = [shape for shape in rows if shape is not None]
+        odd = next((shape for shape in shapes if shapes_differ(shape, shapes[0])), None)
+        return None if odd is None else FeedUnreadable(target, written, (shapes[0], odd))
+
+    def _refuse(self, event: FeedRefused | FeedUnreadable, target: GraphTensor) -> GraphTensor:
         self.context.emit(event)
         self.refused = True
         return target

@@ -9,18 +9,34 @@ from scanlint.events.tf_graph import ValueFetched
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.dtypes import FLOATS, INTEGERS
+from scanlint.frameworks.tensorflow.graph.initializers import BY_COLLECTION
 from scanlint.frameworks.tensorflow.graph.operations import Operation
-from scanlint.frameworks.tensorflow.tensor import GraphTensor
+from scanlint.frameworks.tensorflow.graph.tensor_names import looked_up
+from scanlint.frameworks.tensorflow.tensor import GraphTensor, tf
 from scanlint.frameworks.tensorflow.unification import unsure
 from scanlint.tensors import Tensor
-from scanlint.values import UNKNOWN, Const, Context, Mapping, Sequence, Unknown, Value, as_items, as_number
+from scanlint.values import (
+    UNKNOWN,
+    Const,
+    Context,
+    External,
+    Mapping,
+    Sequence,
+    Unknown,
+    Value,
+    as_items,
+    as_number,
+    is_none,
+)
 
 if TYPE_CHECKING:
+    from scanlint.frameworks.tensorflow.graph.graphs import Graph
     from scanlint.source.site import Site
 
 MAX_DEPTH = 6
 NUMBERS = (*FLOATS, *INTEGERS, "bool")
 RUN = "tensorflow.Session.run"
+INITIALIZER_FUNCTIONS = tf(" ".join(BY_COLLECTION.values()))
 
 
 class Result(Unknown):
@@ -41,6 +57,12 @@ class Results:
         self.nones: set[Value] = set()
 
 
+def is_proven_none(context: Context, value: Value) -> bool:
+    """Unseen callers may replace a stored `None`, and a user one that is an option's default."""
+    is_option = isinstance(value, Const) and value.origin is not None and bool(value.origin.flag)
+    return is_none(value) and context.whole_program and not is_option
+
+
 def refuse_plain(context: Context, value: Value, written: Site | None, is_fed: bool = False) -> None:
     """Report a fetch or a feed's key that is surely no part of a graph. A string may be a tensor's name."""
     found: tuple[str, Site | None, bool]
@@ -52,22 +74,27 @@ def refuse_plain(context: Context, value: Value, written: Site | None, is_fed: b
         found = f"the number {value.value}", value.origin, False
     elif isinstance(value, Const) and value in context.state(Results).nones:
         found = "None", value.origin, True
+    elif isinstance(value, Const) and is_proven_none(context, value):
+        found = "None", value.origin, False
+    elif isinstance(value, External) and value.name in INITIALIZER_FUNCTIONS:
+        found = "a function that has not been called", None, False
     else:
         return
     context.emit(ValueFetched(*found, written, is_fed))
 
 
 class Fetches:
-    def __init__(self, context: Context, structure: Value, written: Site | None) -> None:
+    def __init__(self, context: Context, structure: Value, graph: Graph | None, written: Site | None) -> None:
         self.context = context
         self.structure = structure
+        self.graph = graph
         self.tensors: list[Tensor] = []
         # Whether `tensors` is all that is run.
         self.complete = True
         self._read(structure, written, 0)
 
     def _read(self, fetch: Value, written: Site | None, depth: int) -> None:
-        items = as_items(fetch)
+        fetch, items = looked_up(self.graph, fetch), as_items(fetch)
         if isinstance(fetch, GraphTensor):
             self.tensors.append(fetch)
         elif items is not None and depth < MAX_DEPTH:
@@ -87,7 +114,7 @@ class Fetches:
         return self._result(self.structure, evaluated, 0)
 
     def _result(self, fetch: Value, evaluated: Callable[[Tensor], Tensor], depth: int) -> Value:
-        context = self.context
+        context, fetch = self.context, looked_up(self.graph, fetch)
         if isinstance(fetch, Operation):
             none = Const(None, context.site)
             context.state(Results).nones.add(none)

@@ -98,9 +98,21 @@ class Flow:
         aliased = any(not getattr(node, "identified", True) for node in self.possibly)
         return self.complete and known and not aliased and source not in self.possibly
 
-    def needs(self, sources: list[Value]) -> list[Need]:
+    def _marks(self, sources: list[Value]) -> dict[Tensor, int]:
         bits = {source: 1 << index for index, source in enumerate(sources) if isinstance(source, Tensor)}
-        marks = mark(self.losses, bits, _stops)
+        return mark(self.losses, bits, _stops)
+
+    def reached(self, sources: list[Value]) -> list[Value]:
+        """Those that have a gradient whichever way each unknown condition went."""
+        marks = self._marks(sources)
+        return [
+            source
+            for index, source in enumerate(sources)
+            if source in self.possibly and any(marks[loss] >> index & 1 for loss in self.losses)
+        ]
+
+    def needs(self, sources: list[Value]) -> list[Need]:
+        marks = self._marks(sources)
         on_the_way = (node for node in self.surely if marks[node] and not _stops(node))
         return [need for node in on_the_way for need in _needs(node, marks)]
 
@@ -110,6 +122,8 @@ def _needs(node: Tensor, marks: dict[Tensor, int]) -> Iterator[Need]:
     # What is needed inside a loop is needed by way of the loop's result.
     if isinstance(node, GraphTensor) and node.frame is not None:
         return
+    if node.alternatives and all(_kind(each) in NONLINEAR for each in node.alternatives):
+        yield Need(node, marks[node])
     operands = [operand for operand in node.inputs if not isinstance(operand, Operation)]
     through = 0
     for operand in operands:

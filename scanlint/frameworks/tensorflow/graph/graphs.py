@@ -35,8 +35,9 @@ class Graph(Value):
         # Whether unseen code was given an op that initializes variables.
         self.initialized_elsewhere = False
         self.named_variables: Table[str, Variable] = Table()
-        # By the name that each was given; None for a name given twice.
-        self.placeholders: Table[str, GraphTensor] = Table()
+        # By names such as "x:0"; None where it is not known which tensor has the name.
+        self.named_tensors: Table[str, GraphTensor] = Table()
+        self.name_scopes: Cell[tuple[Value, ...]] = Cell(())
         self.collections: Table[str, Members] = Table(lambda first, second: first.merged(second))
         # Set once it holds variables that the models have not listed, or has lost count of a collection.
         self.hides_variables: Cell[bool] = Cell(unseen_calls is None)
@@ -136,11 +137,8 @@ def _leave(context: Context) -> None:
 
 model(
     "tensorflow.device",
-    "tensorflow.name_scope",
-    "tensorflow.op_scope",
     "tensorflow.colocate_with",
     "tensorflow.Graph.device",
-    "tensorflow.Graph.name_scope",
     "tensorflow.Graph.colocate_with",
 )(changes_nothing)
 

@@ -24,10 +24,9 @@ CHOICES = frozenset(tf("cond case"))
 class Cuts:
     """The nodes past which a run may not have to look."""
 
-    def __init__(self, fed: frozenset[Tensor], branches: bool = False) -> None:
+    def __init__(self, fed: frozenset[Tensor], for_variables: bool = False) -> None:
         self.fed = fed
-        # A write in a branch that is not taken leaves its variable alone; a read is made before the branch.
-        self.branches = branches
+        self.for_variables = for_variables
 
     def __contains__(self, node: object) -> bool:
         assert isinstance(node, GraphTensor)
@@ -35,7 +34,11 @@ class Cuts:
             return True
         if node.op in SHAPE_READERS:
             return not any(dim.open for operand in node.inputs for dim in operand.shape or ())
-        return self.branches and node.frame is not None and isinstance(node, Effect)
+        if not self.for_variables or not isinstance(node, Effect):
+            return False
+        # A write in a branch that is not taken leaves its variable alone; a read is made before the branch.
+        # On 1.15, an initial value that reads a variable with no value takes that one's initial value.
+        return node.frame is not None or (isinstance(node, Operation) and node.is_initializer)
 
 
 class Needs(NamedTuple):
@@ -62,15 +65,26 @@ def needs_of(fetches: tuple[Tensor, ...], fed: frozenset[Tensor]) -> Needs:
     placeholders = _surely_needed(
         fetches, [node for node in reversed(nodes) if node.op == PLACEHOLDER], Cuts(fed)
     )
-    variables = _surely_needed(
-        fetches, [node for node in nodes if isinstance(node, Variable)], Cuts(fed, branches=True)
-    )
+    cuts = Cuts(fed, for_variables=True)
+    variables = _surely_needed(fetches, [node for node in nodes if isinstance(node, Variable)], cuts)
     effects = [node for node in nodes if isinstance(node, Effect)]
     initializers = tuple(node for node in effects if isinstance(node, Operation) and node.is_initializer)
     if any(map(_may_be_anything, fetches)) or any(effect.initializes is None for effect in effects):
         return Needs(placeholders, variables, None, initializers)
-    written = frozenset(variable for effect in effects for variable in effect.initializes or ())
-    return Needs(placeholders, variables, written, initializers)
+    return Needs(placeholders, variables, _first_written(effects, variables, cuts), initializers)
+
+
+def _first_written(effects: list[Effect], read: tuple[Variable, ...], cuts: Cuts) -> frozenset[Tensor]:
+    """The variables that may get a first value. `w.assign(w - step)` needs one already."""
+    bits: dict[Tensor, int] = {variable: 1 << index for index, variable in enumerate(read)}
+    writes = [effect for effect in effects if effect.initializes]
+    marks = mark(writes, bits, cuts.__contains__)
+    return frozenset(
+        variable
+        for write in writes
+        for variable in write.initializes or ()
+        if not marks[write] & bits.get(variable, 0)
+    )
 
 
 def _may_be_anything(fetch: Tensor) -> bool:

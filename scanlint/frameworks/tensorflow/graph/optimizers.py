@@ -17,6 +17,7 @@ from scanlint.values import NONE, UNKNOWN, Cell, Const, Context, Sequence, Value
 from scanlint.values.models import model
 
 OPTIMIZER = "tensorflow.train.Optimizer"
+MAX_CANDIDATES = 64
 # Whether each keeps variables of its own.
 KEEPS_STATE = {
     "GradientDescent": False,
@@ -82,12 +83,23 @@ def _trained(flow: Flow, var_list: Value) -> tuple[list[Value], bool]:
     """The variables that are surely trained, and whether it is proven that none is."""
     if is_none(var_list):
         reached = [node for node in flow.possibly if isinstance(node, Variable)]
-        surely: list[Value] = [node for node in reached if node.trainable and node in flow.surely]
+        surely = flow.reached([node for node in reached if node.trainable])
         return surely, flow.complete and not any(map(_may_be_trained, reached))
     listed = as_items(var_list)
     if listed is None:
         return [], flow.complete and not any(isinstance(node, Variable) for node in flow.possibly)
-    return [item for item in listed if item in flow.surely], all(map(flow.misses, listed))
+    return flow.reached(list(listed)), all(map(flow.misses, listed))
+
+
+def _needed_for_any(context: Context, flow: Flow) -> list[Tensor]:
+    """Some variable of an unknown list has a gradient. This node stands for that of any one of them."""
+    variables: list[Value] = [node for node in flow.possibly if isinstance(node, Variable)]
+    if not flow.complete or not 0 < len(variables) <= MAX_CANDIDATES:
+        return []
+    gradient = GraphTensor.unknown()
+    gradients = gradient_list(context, flow, variables)
+    gradient.alternatives = tuple(each for each in gradients if isinstance(each, Tensor))
+    return [gradient]
 
 
 def _may_be_trained(variable: Variable) -> bool:
@@ -112,6 +124,8 @@ def minimize(
         barriers = [b for b in flow.barriers if any(isinstance(n, Variable) for n in reach(b.inputs).surely)]
         context.emit(NoGradient(loss, tuple(barriers), not is_none(var_list)))
     needed = dict.fromkeys(need.tensor for need in flow.needs(trained) if need.sources)
+    if not is_none(var_list) and as_items(var_list) is None:
+        needed = dict.fromkeys(_needed_for_any(context, flow))
     step = _step(context, optimizer, "minimize", [*needed, *trained, global_step], flow.losses)
     if isinstance(loss, GraphTensor):
         step.graph = loss.graph

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.dtypes import read_dtype
-from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.static_shape import declared_shape
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op
-from scanlint.values import NONE, Context, Value, as_str
+from scanlint.values import NONE, Context, Value
 from scanlint.values.models import model
 
 PLACEHOLDER = "tensorflow.placeholder"
@@ -19,9 +18,6 @@ def placeholder(context: Context, dtype: Value, shape: Value = NONE, name: Value
     tensor = GraphTensor(read_dtype(dtype), declared_shape(shape))
     tensor.arguments = {"dtype": dtype, "shape": shape, "name": name}
     stamp(context, tensor, PLACEHOLDER)
-    graph, given = default_graph(context), as_str(name)
-    if given is not None:
-        graph.placeholders.set(context, f"{given}:0", None if f"{given}:0" in graph.placeholders else tensor)
     return tensor
 
 

@@ -51,7 +51,7 @@ def run(
     site = context.site
     callee = site.node.function if isinstance(site.node, nodes.Call) else None
     spelt = site.at(callee.value) if isinstance(callee, nodes.Attribute) else None
-    wanted = Fetches(context, fetches, site.argument(0, "fetches"))
+    wanted = Fetches(context, fetches, session.graph, site.argument(0, "fetches"))
     return _run(context, session, wanted, Feed(context, feed_dict, session.graph, spelt))
 
 
@@ -68,7 +68,10 @@ def evaluate(context: Context, node: GraphTensor, feed_dict: Value = NONE, sessi
             context.emit(SessionMissing(opened, closed, implicit=True))
     feed = Feed(context, feed_dict, node.graph, context.site.argument(1, "session"))
     return _run(
-        context, session if isinstance(session, Session) else None, Fetches(context, node, None), feed
+        context,
+        session if isinstance(session, Session) else None,
+        Fetches(context, node, node.graph, None),
+        feed,
     )
 
 
@@ -105,7 +108,8 @@ def _run(context: Context, session: Session | None, fetches: Fetches, feed: Feed
 
 
 def _carry(context: Context, roots: tuple[Tensor, ...], fed: dict[Tensor, Tensor]) -> dict[Tensor, Tensor]:
-    if all(target is value for target, value in fed.items()):
+    has_summary = any(root.dtype == "string" for root in roots)
+    if not has_summary and all(target is value for target, value in fed.items()):
         return {}
     facts = tuple((target, _sizes(value.shape), _sizes(value.contents)) for target, value in fed.items())
     # A conflict that was met where it is not reported must be met again.
@@ -160,10 +164,12 @@ def _check_variables(
     context: Context, session: Session, needs: Needs, roots: tuple[Tensor, ...], fed: frozenset[Tensor]
 ) -> None:
     graph = session.graph
-    if graph is None or graph.initialized_elsewhere or not session.is_watched(context):
+    if graph is None or graph.initialized_elsewhere or not session.is_watched:
         return
     initialized = session.initialized.get() or frozenset()
-    missing = [v for v in needs.variables if v not in initialized and v.identified and v.graph is graph]
+    since = session.last_disturbed(context)
+    own = [v for v in needs.variables if v.identified and v.graph is graph and v.disturbances >= since]
+    missing = [variable for variable in own if variable not in initialized]
     if not missing or not _state_is_seen(context, session):
         return
     variable = min(missing, key=lambda variable: variable.maker != "script")

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
-GLOBAL_INITIALIZER = "tensorflow.global_variables_initializer"
 NO_TARGET = Const("")
 
 
@@ -36,6 +35,8 @@ class Session(Value):
         self.hooked = False
         # The count of disturbances when it became the default, since when any code can reach it.
         self.default_since: Cell[int] = Cell(None, min)
+        # The count after the last disturbance of an earlier time as the default.
+        self.disturbed: Cell[int] = Cell(0, max)
         self.lost = False
         # Whether unseen code has been given it.
         self.shared = False
@@ -55,11 +56,14 @@ class Session(Value):
             other.lost = True
         return UNKNOWN
 
-    def is_watched(self, context: Context) -> bool:
-        undisturbed = self.default_since.get() in (None, disturbances(context))
-        # A script that runs the global initializer does not leave that to the libraries it calls.
-        takes_charge = any(run.operation.op == GLOBAL_INITIALIZER for run in self.initializations.get() or ())
-        return (undisturbed or takes_charge) and self.watched.get() is True and not self.lost
+    @property
+    def is_watched(self) -> bool:
+        return self.watched.get() is True and not self.lost
+
+    def last_disturbed(self, context: Context) -> int:
+        """Unseen code may have initialized any variable that was made at a lower count of disturbances."""
+        now = disturbances(context)
+        return (self.disturbed.get() or 0) if self.default_since.get() in (None, now) else now
 
     def become_default(self, context: Context) -> Leave:
         before = self.default_since.get()
@@ -67,7 +71,7 @@ class Session(Value):
         pop = push(context, context.state(Sessions).defaults, self)
 
         def leave(context: Context) -> None:
-            self.watched.set(context, self.is_watched(context))
+            self.disturbed.set(context, self.last_disturbed(context))
             self.default_since.set(context, before)
             pop(context)
 

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 from scanlint.events.tf_graph import SummariesMerged
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.graph.collections import SUMMARIES, collect, members
 from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, tf
+from scanlint.tensors import Shape, ShapeConflict, Tensor
+from scanlint.tensors.replay import Replay
+from scanlint.tensors.shape import with_rank
 from scanlint.values import NONE, UNKNOWN, Context, Value, as_items, as_str, is_none
 from scanlint.values.models import alias, harmless, model
 
@@ -28,11 +34,37 @@ def _summary(context: Context, name: str, inputs: list[Value]) -> GraphTensor:
     return summary
 
 
+def _check_scalar(shape: Shape) -> None:
+    with_rank(shape, 0, "the value of a scalar summary")
+
+
+def _check_images(shape: Shape) -> None:
+    channels = with_rank(shape, 4, "the batch of an image summary")[-1]
+    if channels.size not in (None, 1, 3, 4):
+        raise ShapeConflict(f"an image summary takes 1, 3 or 4 channels, not {channels}", channels)
+
+
+# A wrong shape fails only when the summary is run.
+CHECKS = {
+    "tensorflow.summary.scalar": _check_scalar,
+    **dict.fromkeys(tf("summary.image image_summary"), _check_images),
+}
+
+
+def _checked(summary: Tensor, check: Callable[[Shape], None], recorded: Value, replay: Replay) -> Tensor:
+    value = replay.value(recorded)
+    if isinstance(value, Tensor) and value.shape is not None:
+        check(value.shape)
+    return summary
+
+
 def _register(name: str) -> None:
     @model(name)
     def record(context: Context, *arguments: Value, **keywords: Value) -> GraphTensor:
         recorded = [*arguments[1:2], *(keywords[key] for key in RECORDED if key in keywords)]
         summary = _summary(context, name, recorded)
+        if name in CHECKS and recorded:
+            summary.recipe = partial(_checked, summary, CHECKS[name], recorded[0])
         collections = keywords.get("collections", UNKNOWN if len(arguments) > 2 else NONE)
         graph = summary.graph or default_graph(context)
         keys = [SUMMARIES] if is_none(collections) else map(as_str, as_items(collections) or (UNKNOWN,))

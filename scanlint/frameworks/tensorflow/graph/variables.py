@@ -11,14 +11,26 @@ from scanlint.frameworks.tensorflow.dtypes import read_dtype
 from scanlint.frameworks.tensorflow.graph.collections import GLOBAL, TRAINABLE, collect
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph, disturbances
 from scanlint.frameworks.tensorflow.graph.scopes import UNNAMED, current_scope, unknown_name
+from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.shape_arguments import refuse_none
 from scanlint.frameworks.tensorflow.static_shape import declared_shape
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op
-from scanlint.frameworks.tensorflow.unification import unsure
+from scanlint.frameworks.tensorflow.unification import shapes_differ, unsure
 from scanlint.frameworks.versions import TF_1_15, runs_on
 from scanlint.tensors import Shape, ShapeConflict, Tensor, describe_shape
-from scanlint.tensors.shape import differ
-from scanlint.values import NONE, TRUE, Const, Context, Sequence, Value, as_bool, as_items, as_str, is_none
+from scanlint.values import (
+    NONE,
+    TRUE,
+    UNKNOWN,
+    Const,
+    Context,
+    Sequence,
+    Value,
+    as_bool,
+    as_items,
+    as_str,
+    is_none,
+)
 
 VARIABLE = "tensorflow.Variable"
 Maker = Literal["script", "layer", "optimizer", "metric", "average", "other"]
@@ -34,9 +46,11 @@ class Variable(GraphTensor):
     collections: tuple[str, ...] = (GLOBAL,)
     initial_value: GraphTensor | None = None
     maker: Maker = "script"
-    # Its key among the graph's named variables, and the count of disturbances when it got that.
+    # Its key among the graph's named variables.
     full_name = UNNAMED
-    disturbances: int | None = None
+    # The count of disturbances when it was made, and whether an unseen `with` may have put it in another scope.
+    disturbances = 0
+    in_unseen_block = False
 
     def escaped(self, context: Context) -> None:
         # It may be put in a collection that an initializer covers.
@@ -62,6 +76,7 @@ def create(context: Context, request: Request, identified: bool = True) -> Varia
     variable = Variable(request.dtype, unsure(request.shape))
     stamp(context, variable, VARIABLE)
     variable.inputs = ()
+    variable.disturbances, variable.in_unseen_block = disturbances(context), context.in_unseen_block
     variable.trainable, variable.maker = request.trainable, request.maker
     variable.initial_value, variable.collections = request.initial_value, request.collections or ()
     variable.identified = identified and request.collections is not None
@@ -76,7 +91,8 @@ def create(context: Context, request: Request, identified: bool = True) -> Varia
     if request.trainable is not False and TRAINABLE not in variable.collections:
         collect(context, graph, TRAINABLE, variable, exact=identified and request.trainable is True)
     if identified:
-        context.emit(VariableMade(variable, request.initial_value if request.from_tensor else None))
+        start = request.initial_value
+        context.emit(VariableMade(variable, start if request.from_tensor else None, start))
     return variable
 
 
@@ -99,12 +115,6 @@ def surely_absent(context: Context, graph: Graph, name: str, maker: Maker) -> bo
     return True
 
 
-def _shapes_differ(first: Shape | None, second: Shape | None) -> bool:
-    if first is None or second is None:
-        return False
-    return len(first) != len(second) or any(map(differ, first, second))
-
-
 def by_name(context: Context, name: str, request: Request) -> GraphTensor:
     """`tf.get_variable` in the current scope."""
     graph, scope = default_graph(context), current_scope(context)
@@ -115,8 +125,8 @@ def by_name(context: Context, name: str, request: Request) -> GraphTensor:
     existing = graph.named_variables.get(name)
     if existing is not None:
         # Unseen code may have emptied the graph, or changed the scope.
-        undisturbed = existing.disturbances == disturbances(context)
-        reshaped = _shapes_differ(existing.shape, request.shape)
+        undisturbed = existing.disturbances == disturbances(context) and not existing.in_unseen_block
+        reshaped = shapes_differ(existing.shape, request.shape)
         if reuse != "no" and not reshaped:
             return existing
         if undisturbed and reuse == "no":
@@ -131,7 +141,6 @@ def by_name(context: Context, name: str, request: Request) -> GraphTensor:
         hide_variables(context)
     variable = create(context, request, identified=reuse == "no" or (absent and reuse != "yes"))
     variable.full_name = name
-    variable.disturbances = None if context.in_unseen_block else disturbances(context)
     graph.named_variables.set(context, name, variable)
     return variable
 
@@ -184,7 +193,7 @@ def new_variable(
         request = _starting_from(context, initial_value, dtype, request)
     else:
         request = _starting_from(context, context.call(initial_value), dtype, request)
-        request = request._replace(from_tensor=False, initial_value=None)
+        request = request._replace(from_tensor=False)
     if not as_bool(validate_shape) or "shape" in options:
         request = request._replace(shape=None)
     elif "use_resource" not in options and any(dim.open for dim in request.shape or ()):
@@ -227,5 +236,15 @@ def get_variable(
     if not as_bool(validate_shape):
         request = request._replace(shape=None)
     elif current_scope(context).reuse.get() == "no":
+        if isinstance(initializer, (Tensor, Sequence)) and as_items(shape):
+            raise ShapeConflict("`get_variable` takes no `shape` when its initializer is itself a value")
         refuse_none(context, shape, "shape", static=True)
     return by_name(context, as_str(name) or unknown_name(), request)
+
+
+@method(f"{VARIABLE}.name", is_property=True)
+def variable_name(context: Context, variable: Variable) -> Value | str:
+    # The releases give the weights of a cell different names.
+    is_settled = variable.maker == "script" or runs_on(context, TF_1_15)
+    is_known = is_settled and UNNAMED not in variable.full_name and variable.disturbances == 0
+    return f"{variable.full_name}:0" if is_known else UNKNOWN

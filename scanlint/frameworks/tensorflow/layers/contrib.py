@@ -203,7 +203,7 @@ def repeat(
 
 for _function, _kind in KINDS.items():
     _register(_function, _kind)
-for _function in (*KINDS, "repeat", "l1_regularizer", "l2_regularizer", "xavier_initializer"):
+for _function in (*KINDS, "repeat", "softmax", "l1_regularizer", "l2_regularizer", "xavier_initializer"):
     alias(f"{MODULE}.{_function}", f"tensorflow.contrib.slim.{_function}")
 alias(f"{MODULE}.conv2d", f"{MODULE}.convolution2d", "tensorflow.contrib.slim.convolution2d")
 alias(f"{MODULE}.conv2d_transpose", f"{MODULE}.convolution2d_transpose")

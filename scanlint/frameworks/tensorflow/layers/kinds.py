@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from scanlint.events.tf_graph import BatchNormalized
 from scanlint.frameworks.tensorflow.layers.application import Application
-from scanlint.frameworks.tensorflow.ops.windows import convolved, pooled
+from scanlint.frameworks.tensorflow.ops.elementwise import same_shape
+from scanlint.frameworks.tensorflow.ops.windows import channels_last, convolved, pooled
 from scanlint.frameworks.tensorflow.shape_arguments import read_int, read_size, read_sizes
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.frameworks.tensorflow.unification import FLOATING, require, unsure
@@ -36,7 +37,7 @@ def dense(layer: Application) -> Value:
     def compute(x: GraphTensor) -> GraphTensor:
         dtype = x.dtype if layer.builds else kernel.dtype
         if not x.shape:
-            return GraphTensor(dtype, None)
+            return GraphTensor(dtype, None).ending_in(units)
         unify(x.shape[-1], taken, "the input's last size and the size that the layer was built for")
         return GraphTensor(dtype, (*x.shape[:-1], units))
 
@@ -46,13 +47,6 @@ def dense(layer: Application) -> Value:
 def _layout(layer: Application) -> Value:
     given = layer.option("data_format")
     return Const(LAYOUTS[text]) if (text := as_str(given)) in LAYOUTS else given
-
-
-def _is_channels_last(layer: Application) -> bool | None:
-    layout = _layout(layer)
-    return (
-        True if is_none(layout) else None if (text := as_str(layout)) is None else not text.startswith("NC")
-    )
 
 
 def _padding(layer: Application) -> Value:
@@ -66,7 +60,7 @@ def _each_axis(value: Value, count: int) -> Shape:
 
 
 def _channels(layer: Application, count: int) -> Dim:
-    shape, last = with_rank(layer.input.shape, count + 2, "the input"), _is_channels_last(layer)
+    shape, last = with_rank(layer.input.shape, count + 2, "the input"), channels_last(_layout(layer))
     return ANY if last is None else layer.defined(shape[-1 if last else 1], "the number of channels")
 
 
@@ -102,7 +96,7 @@ def transposed_convolution(layer: Application) -> Value:
 
     def compute(x: GraphTensor) -> GraphTensor:
         batch, *space, _ = unsure(with_rank(x.shape, 4, "the input")) or ()
-        if padding is None or not _is_channels_last(layer):
+        if padding is None or not channels_last(_layout(layer)):
             return GraphTensor(x.dtype, (batch, ANY, ANY, ANY))
         sizes = (computed(grown, *axis) for axis in zip(space, strides, window, strict=True))
         return GraphTensor(x.dtype, (batch, *sizes, filters))
@@ -125,15 +119,11 @@ def flatten(layer: Application) -> Value:
     return layer.output(compute)
 
 
-def _unchanged(x: GraphTensor) -> GraphTensor:
-    return GraphTensor(x.dtype, x.shape)
-
-
 def dropout(layer: Application) -> Value:
     training = layer.option("training", False)
     is_applied = isinstance(training, GraphTensor) or as_bool(training)
     rate = layer.option("rate")
-    return layer.output(_unchanged, training, rate if is_applied or isinstance(rate, Const) else UNKNOWN)
+    return layer.output(same_shape, training, rate if is_applied or isinstance(rate, Const) else UNKNOWN)
 
 
 def batch_normalization(layer: Application) -> Value:
@@ -149,7 +139,7 @@ def batch_normalization(layer: Application) -> Value:
     mean = layer.weight("moving_mean", per_channel, learnt=False)
     layer.weight("moving_variance", per_channel, learnt=False)
     training = layer.option("training", False)
-    result = layer.output(_unchanged, training, *learnt)
+    result = layer.output(same_shape, training, *learnt)
     result.partial = True
     if "updates_collections" not in layer.options and as_bool(layer.option("trainable", True)):
         either = isinstance(training, GraphTensor) and not training.opaque
@@ -163,4 +153,4 @@ def layer_normalization(layer: Application) -> Value:
         *layer.optional_weight("beta", None, layer.option("center", True)),
         *layer.optional_weight("gamma", None, layer.option("scale", True)),
     ]
-    return layer.activated(layer.output(_unchanged, *learnt))
+    return layer.activated(layer.output(same_shape, *learnt))

@@ -90,6 +90,11 @@ def sparse_softmax_cross_entropy(
 ) -> GraphTensor:
     _note(context, "sparse_softmax_cross_entropy", "softmax", logits)
     require(labels, INTEGRAL, "the labels")
+    if labels.rank is not None and logits.rank is not None and logits.rank - labels.rank not in (0, 1, 2):
+        shapes = f"{describe_shape(logits.shape)} need class indices of rank {logits.rank - 1}"
+        raise ShapeConflict(
+            f"logits of shape {shapes}, but the labels have shape {describe_shape(labels.shape)}"
+        )
     if labels.shape and logits.shape and logits.rank == 2 and labels.rank in (1, 2):
         # A last axis of size 1 is dropped from the labels.
         if labels.rank == 2 and labels.shape[1].size not in (None, 1):

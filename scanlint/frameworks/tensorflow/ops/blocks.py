@@ -41,7 +41,11 @@ def meshgrid(*vectors: GraphTensor, indexing: Value = NONE, name: Value = NONE) 
     sizes = [product(vector.shape) if vector.shape is not None and order else ANY for vector in vectors]
     if order == "xy":
         sizes[:2] = sizes[1::-1]
-    return [GraphTensor(vector.dtype, tuple(sizes)) for vector in vectors]
+    grids = [GraphTensor(vector.dtype, tuple(sizes)) for vector in vectors]
+    for grid, vector in zip(grids, vectors, strict=True):
+        # Of the others it needs only the sizes, which may be static.
+        grid.inputs, grid.partial = (vector,), True
+    return grids
 
 
 @op("tensorflow.dynamic_partition")

@@ -1,4 +1,4 @@
-"""The pure parts of the library whose results are left unknown, assertions among them."""
+"""The pure parts of the library whose results are left unknown."""
 
 from __future__ import annotations
 
@@ -7,10 +7,8 @@ from scanlint.values import INSPECTED, NONE, Const, Value
 from scanlint.values.models import harmless, model
 
 # These make no variable, register nothing in the graph, and call none of their arguments.
-PURE = """Assert assert_equal assert_greater assert_greater_equal assert_integer assert_less
-    assert_less_equal assert_near assert_negative assert_non_negative assert_non_positive assert_none_equal
-    assert_positive assert_proper_iterable assert_rank assert_rank_at_least assert_rank_in
-    assert_same_float_dtype assert_scalar assert_type is_numeric_tensor debugging print bitwise image linalg
+PURE = """assert_proper_iterable assert_same_float_dtype assert_scalar
+    is_numeric_tensor debugging print bitwise image linalg
     math random sets signal spectral strings nn.ctc_beam_search_decoder nn.ctc_greedy_decoder nn.pool
     nn.max_pool_with_argmax nn.atrous_conv2d_transpose nn.normalize_moments nn.sufficient_statistics
     nn.weighted_moments nn.log_uniform_candidate_sampler nn.uniform_candidate_sampler as_string batch_gather

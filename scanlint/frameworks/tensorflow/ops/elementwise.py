@@ -17,8 +17,8 @@ from scanlint.frameworks.tensorflow.unification import (
     unsure,
 )
 from scanlint.frameworks.versions import TF_1_15, runs_on
-from scanlint.tensors import ANY, OPEN, Shape
-from scanlint.tensors.algebra import broadcast
+from scanlint.tensors import ANY, OPEN, Dim, Shape, ShapeConflict
+from scanlint.tensors.algebra import broadcast, stretch_ones
 from scanlint.tensors.sizes import INTEGER_OPERATIONS, combine_contents
 from scanlint.values import NONE, UNKNOWN, Context, Sequence, Value, as_items
 
@@ -75,7 +75,7 @@ TRUE_QUOTIENTS = dict.fromkeys(("int8", "uint8", "int16", "uint16"), "float32") 
 
 def same_shape(x: GraphTensor, accepts: str | None = None) -> GraphTensor:
     require(x, accepts, "the operand")
-    return GraphTensor(x.dtype, x.shape)
+    return GraphTensor(x.dtype, x.shape).ending_in(x.last)
 
 
 def _unary(accepts: str) -> Callable[..., GraphTensor]:
@@ -111,10 +111,20 @@ def combined(context: Context, rule: Binary, dtype: str | None, operands: list[G
     for operand in operands:
         require(operand, rule.accepts, "each operand")
     result = GraphTensor(rule.gives or dtype, broadcast(x.shape, y.shape))
+    if result.shape is None:
+        result.ending_in(_stretched(x.width, y.width))
     if rule.computes in INTEGER_OPERATIONS and dtype in INTEGERS and result.rank in (0, 1):
         result.contents = combine_contents(rule.computes, x.contents, y.contents)
         result.folded = _folded(context, rule.computes, folded_entries(x), folded_entries(y))
     return result
+
+
+def _stretched(first: Dim, second: Dim) -> Dim:
+    width = stretch_ones(first, second)
+    if width is None:
+        message = f"the last sizes of the operands do not broadcast: {first} meets {second}"
+        raise ShapeConflict(message, first, second, at_run=True)
+    return width
 
 
 def _folded(context: Context, operation: str, first: Shape | None, second: Shape | None) -> Shape | None:

@@ -11,6 +11,7 @@ from scanlint.frameworks.tensorflow.shape_arguments import (
     read_size,
     read_sizes,
     refuse_none,
+    refuse_wildcard,
 )
 from scanlint.frameworks.tensorflow.static_shape import MAX_RANK, Dimension, declared_shape, without_negatives
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
@@ -52,6 +53,7 @@ def constant(
 def zeros(context: Context, shape: Value, dtype: Value = NONE, name: Value = NONE) -> GraphTensor:
     is_length = isinstance(shape, Dimension) or (isinstance(shape, Const) and not is_none(shape))
     refuse_none(context, shape, "shape")
+    refuse_wildcard(shape, "shape")
     sizes = unsure(declared_shape(shape)) if is_length else lenient_shape(shape)
     return GraphTensor(read_dtype(dtype, "float32"), sizes)
 

@@ -6,7 +6,7 @@ from scanlint.frameworks.tensorflow.dtypes import read_dtype
 from scanlint.frameworks.tensorflow.shape_arguments import read_int, read_size, read_sizes
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
 from scanlint.frameworks.tensorflow.unification import unsure
-from scanlint.tensors import ANY, Dim, Shape
+from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.shape import computed, with_rank
 from scanlint.values import NONE, Value, as_bool
 
@@ -47,6 +47,10 @@ def resize_images(
     preserve_aspect_ratio: Value = NONE,
 ) -> GraphTensor:
     """The result is float32, unless it is the image itself or was made by nearest neighbours."""
+    if images.rank not in (None, 3, 4):
+        raise ShapeConflict(
+            f"the images must have rank 3 or 4, but have shape {describe_shape(images.shape)}"
+        )
     sizes = read_sizes(size) if as_bool(preserve_aspect_ratio) is False else None
     return GraphTensor(images.dtype if images.dtype == "float32" else None, _resized(images.shape, sizes))
 

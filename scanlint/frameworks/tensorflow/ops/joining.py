@@ -182,7 +182,12 @@ def split_v(
     num: Value = NONE,
     name: Value = NONE,
 ) -> Value:
-    return _split(context, value, size_splits, split_dim, 2, "split_dim")
+    pieces = _split(context, value, size_splits, split_dim, 2, "split_dim")
+    # It infers no size.
+    for piece in as_items(pieces) or ():
+        if isinstance(piece, GraphTensor):
+            piece.shape = blurred(piece.shape)
+    return pieces
 
 
 def _split(context: Context, value: Value, how: Value, axis: Value, position: int, keyword: str) -> Value:

@@ -199,6 +199,8 @@ def sampled_loss(
         unify(
             with_rank(weights.shape, 2, "the weights")[1], depth, "the widths of the weights and the inputs"
         )
+    if is_none(labels) and len(floats) == 1 and is_none(inputs):
+        labels = second if floats[0] is first else first
     count, _ = with_rank(as_tensor(labels).shape, 2, "the labels")
     unify(rows, count, "the numbers of inputs and of labels")
     return GraphTensor(batch.dtype, (ANY,))

@@ -64,7 +64,14 @@ def matmul(
     left = _as_matrices(a, "the first factor", transpose_a, adjoint_a)
     right = _as_matrices(b, "the second factor", transpose_b, adjoint_b)
     dtype = same_dtype(a, b, what="the factors")
-    return GraphTensor(dtype, multiplied(context, left, right))
+    result = GraphTensor(dtype, multiplied(context, left, right))
+    if left is not None or right is None:
+        return result
+    if as_bool(transpose_a) is as_bool(adjoint_a) is False and differ(a.last, right[-2]):
+        sizes = f"the inner sizes {a.last} and {right[-2]} differ"
+        message = f"cannot multiply (..., {a.last}) by {describe_shape(right)}: {sizes}"
+        raise ShapeConflict(message, a.last, right[-2], at_run=True)
+    return result.ending_in(right[-1])
 
 
 @op(*members("__matmul__"))

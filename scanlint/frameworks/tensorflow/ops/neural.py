@@ -70,6 +70,11 @@ def softmax(logits: GraphTensor, axis: Value = NONE, name: Value = NONE, dim: Va
     return result
 
 
+@op("tensorflow.contrib.layers.softmax")
+def layer_softmax(logits: GraphTensor, scope: Value = NONE) -> GraphTensor:
+    return softmax(logits)
+
+
 @op("tensorflow.nn.dropout")
 def dropout(
     x: GraphTensor,
@@ -113,11 +118,11 @@ def bias_add(value: GraphTensor, bias: Value, data_format: Value = NONE, name: V
     offsets = as_tensor_like(bias, value)
     dtype = same_dtype(value, offsets, what="the value and the bias")
     (width,) = with_rank(offsets.shape, 1, "the bias")
-    if not value.shape or not (is_none(data_format) or as_str(data_format) == "NHWC"):
+    if not (is_none(data_format) or as_str(data_format) == "NHWC"):
         return GraphTensor(dtype, unsure(value.shape))
     # Unlike `+`, this does not stretch a bias of length 1.
-    channels = unify(value.shape[-1], width, "the last size of the value and the length of the bias")
-    return GraphTensor(dtype, (*value.shape[:-1], channels))
+    channels = unify(value.width, width, "the last size of the value and the length of the bias")
+    return GraphTensor(dtype, value.shape and (*value.shape[:-1], channels)).ending_in(channels)
 
 
 @op(*tf("nn.xw_plus_b nn.relu_layer"))

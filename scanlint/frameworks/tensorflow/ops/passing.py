@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.conversion import SOME_DTYPE, as_tensor, as_tensor_like, graph_node
 from scanlint.frameworks.tensorflow.dtypes import INTEGERS, read_dtype
 from scanlint.frameworks.tensorflow.shape_arguments import given
 from scanlint.frameworks.tensorflow.static_shape import declared_shape
-from scanlint.frameworks.tensorflow.tensor import GraphTensor, members, op, tf
+from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
 from scanlint.frameworks.tensorflow.unification import merge_shapes, same_dtype, unsure
 from scanlint.tensors import DTypeConflict
 from scanlint.tensors.algebra import broadcast
-from scanlint.values import NONE, UNKNOWN, Context, Sequence, Unknown, Value, as_items, is_none
-from scanlint.values.models import model
+from scanlint.values import NONE, UNKNOWN, Context, External, Sequence, Unknown, Value, as_items, is_none
+from scanlint.values.plain import Plain
 
 CASTS = {"to_float": "float32", "to_double": "float64", "to_int32": "int32", "to_int64": "int64"}
 
 
 def copy_of(x: GraphTensor) -> GraphTensor:
     result = GraphTensor(x.dtype, x.shape, x.contents)
-    result.squashed, result.packing = x.squashed, x.packing
+    result.squashed, result.packing, result.last = x.squashed, x.packing, x.last
     return result
 
 
@@ -121,18 +122,38 @@ def global_norm(t_list: Value, name: Value = NONE) -> GraphTensor:
 
 
 @op("tensorflow.clip_by_global_norm", pure=False)
-def clip_by_global_norm(t_list: Value, clip_norm: Value, use_norm: Value = NONE, name: Value = NONE) -> Value:
+def clip_by_global_norm(
+    context: Context, t_list: Value, clip_norm: Value, use_norm: Value = NONE, name: Value = NONE
+) -> Value:
+    norm = context.call(External("tensorflow.global_norm"), [t_list]) if is_none(use_norm) else use_norm
+
+    def clipped(item: Value) -> Value:
+        # A missing gradient stays None.
+        if is_none(item) or isinstance(item, Unknown):
+            return item
+        result = clip_by_norm(as_tensor(item), NONE)
+        if as_tensor(norm).shape or as_tensor(clip_norm).shape:
+            result.shape = None
+        stamp(context, result, "tensorflow.clip_by_global_norm", [item, clip_norm, norm])
+        return result
+
     items = as_items(t_list)
-    # A missing gradient stays None.
-    clipped = [
-        item if is_none(item) or isinstance(item, Unknown) else clip_by_norm(as_tensor(item), NONE)
-        for item in items or ()
-    ]
     return Sequence(
-        "tuple", (Sequence("list", UNKNOWN if items is None else tuple(clipped)), global_norm(t_list))
+        "tuple", (Sequence("list", UNKNOWN if items is None else tuple(map(clipped, items))), norm)
     )
 
 
-@model(*members("name"), is_property=True)
-def tensor_name(self: GraphTensor) -> Value:
-    return UNKNOWN
+@op("tensorflow.tuple", pure=False)
+def joint_tuple(context: Context, tensors: Value, name: Value = NONE, control_inputs: Value = NONE) -> Plain:
+    """Each result waits for all the operands."""
+    items = as_items(tensors)
+    given_tensors = [item for item in items or () if isinstance(item, GraphTensor) and item.dtype is not None]
+    if items is None or len(given_tensors) + sum(map(is_none, items)) < len(items):
+        context.forget(tensors, control_inputs)
+        return Sequence("list", UNKNOWN)
+    results: dict[Value, GraphTensor] = {item: copy_of(item) for item in given_tensors}
+    # Waiting for a variable does not read it.
+    awaited = [item for item in given_tensors if "tensorflow.Variable" not in item.type_names]
+    for item, result in results.items():
+        stamp(context, result, "tensorflow.tuple", [item, *awaited, control_inputs])
+    return [results.get(item, item) for item in items]

@@ -12,8 +12,9 @@ from scanlint.frameworks.tensorflow.shape_arguments import (
     refuse_floats,
     refuse_none,
 )
+from scanlint.frameworks.tensorflow.static_shape import without_negatives
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
-from scanlint.frameworks.tensorflow.unification import INTEGRAL, require, unsure
+from scanlint.frameworks.tensorflow.unification import INTEGRAL, is_vague, require, shapes_differ, unsure
 from scanlint.frameworks.versions import TF_0_12, date
 from scanlint.tensors import ANY, OPEN, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import blurred, broadcast, inserted, reshaped, swapped, tiled, transposed
@@ -27,13 +28,26 @@ def reshape(context: Context, tensor: GraphTensor, shape: Value, name: Value = N
     refuse_none(context, shape, "shape")
     refuse_floats(as_items(shape) or (), "each entry of `shape`")
     wanted = read_sizes(shape)
-    result = GraphTensor(tensor.dtype, None if wanted is None else _reshaped(tensor.shape, wanted))
+    if (
+        wanted
+        and len(wanted) == tensor.rank
+        and _sizes(wanted).count(-1) > 1
+        and not shapes_differ(tensor.shape, without_negatives(wanted))
+    ):
+        # 1.15 may drop a reshape that changes nothing before it looks at the sizes.
+        return GraphTensor(tensor.dtype, blurred(wanted))
+    result = GraphTensor(
+        tensor.dtype, None if wanted is None else _reshaped(tensor.shape, wanted, as_items(shape) is not None)
+    )
     result.squashed = tensor.squashed
     return result
 
 
-def _reshaped(shape: Shape | None, wanted: Shape) -> Shape:
+def _reshaped(shape: Shape | None, wanted: Shape, listed: bool) -> Shape:
     result = reshaped(shape, wanted)
+    if 0 in _sizes(wanted) and shape is not None and product(shape).size:
+        message = f"cannot reshape {describe_shape(shape)} to {describe_shape(wanted)}, which holds nothing"
+        raise ShapeConflict(message, *(dim for dim in wanted if dim.size == 0), at_run=True)
     if shape is None or not any(dim.open for dim in shape):
         # From a full static shape, TensorFlow works out one entry that it could not fold.
         return unsure(result) or ()
@@ -47,8 +61,8 @@ def _reshaped(shape: Shape | None, wanted: Shape) -> Shape:
             raise ShapeConflict(
                 f"cannot reshape {describe_shape(shape)} to {describe_shape(wanted)}", *shape, *wanted
             )
-    # The releases can cancel one unknown size against another, so only a -1 among known sizes is surely None.
-    if any(dim.size is None for dim in wanted):
+    # The releases can cancel one unknown size against another, but not one that stands alone in a list.
+    if any(dim.size is None and not (dim.open and listed) for dim in wanted):
         return result
     return tuple(OPEN if dim.size == -1 else kept for dim, kept in zip(wanted, result, strict=True))
 
@@ -182,7 +196,7 @@ def cumulate(
 
 @op("tensorflow.sort")
 def sort(values: GraphTensor, axis: Value = NONE, direction: Value = NONE, name: Value = NONE) -> GraphTensor:
-    return GraphTensor(values.dtype, unsure(values.shape))
+    return GraphTensor(values.dtype, blurred(values.shape) if is_vague(values) else values.shape)
 
 
 @op("tensorflow.argsort")

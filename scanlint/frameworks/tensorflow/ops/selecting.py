@@ -16,7 +16,7 @@ from scanlint.frameworks.tensorflow.static_shape import Dimension
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members, op, tf
 from scanlint.frameworks.tensorflow.unification import BOOLEAN, INTEGRAL, merge_shapes, require, unsure
 from scanlint.frameworks.versions import TF_1_15, runs_on
-from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, Tensor, describe_shape
+from scanlint.tensors import ANY, OPEN, Dim, Shape, ShapeConflict, Tensor, describe_shape
 from scanlint.tensors.algebra import blurred, broadcast, inserted
 from scanlint.tensors.indexing import (
     Index,
@@ -25,10 +25,22 @@ from scanlint.tensors.indexing import (
     indexed,
     indexed_contents,
     is_marker,
+    slice_length,
 )
 from scanlint.tensors.shape import normal_axis, replaced, unify, with_rank
 from scanlint.tensors.sizes import derived, size_value
-from scanlint.values import NONE, Const, Context, RecordType, Sequence, SliceValue, Value, as_int, is_none
+from scanlint.values import (
+    NONE,
+    NUMBER,
+    Const,
+    Context,
+    RecordType,
+    Sequence,
+    SliceValue,
+    Value,
+    as_int,
+    is_none,
+)
 from scanlint.values.models import constant
 
 UNIQUE = RecordType("Unique", ("y", "idx"))
@@ -37,7 +49,16 @@ constant("tensorflow.newaxis", None)
 
 
 def _bound(value: Value) -> Value:
-    return value if is_none(value) else size_value(read_size(value))
+    if is_none(value):
+        return value
+    size = read_size(value)
+    return Dimension(size) if size.open else size_value(size)
+
+
+def _slice_length(dim: Dim, part: SliceValue) -> Dim:
+    """A bound that shape inference cannot fold leaves the size `None`."""
+    is_open = any(isinstance(bound, Dimension) for bound in (part.start, part.stop, part.step))
+    return OPEN if is_open else slice_length(dim, part)
 
 
 def _index(part: Value) -> Index | None:
@@ -49,7 +70,7 @@ def _index(part: Value) -> Index | None:
     integer = isinstance(part, Tensor) and not part.shape and part.dtype in INTEGERS
     return (
         Pick(position=read_size(part))
-        if integer or as_int(part) is not None or isinstance(part, Dimension)
+        if integer or part is NUMBER or as_int(part) is not None or isinstance(part, Dimension)
         else None
     )
 
@@ -72,7 +93,7 @@ def subscript(context: Context, self: GraphTensor, key: Value) -> GraphTensor:
     if self.shape is None or parts is None or len(indices) < len(parts):
         return GraphTensor(self.dtype, None)
     try:
-        shape = indexed(self.shape, indices, new_axis=Dim(1, context.site))
+        shape = indexed(self.shape, indices, _slice_length, new_axis=Dim(1, context.site))
     except ShapeConflict as conflict:
         conflict.raises = "ValueError"
         raise
@@ -113,7 +134,9 @@ def slice_of(
             message = f"the slice runs past the end of axis {axis} of shape {describe_shape(shape)}"
             raise ShapeConflict(message, dim, length, at_run=True)
         result.append(length)
-    return GraphTensor(input_.dtype, tuple(result))
+    # 0.12 reads the sizes only if all of them are constants.
+    is_lost = any(length.size is None for length in sizes) and not runs_on(context, TF_1_15)
+    return GraphTensor(input_.dtype, blurred(shape) if is_lost else tuple(result))
 
 
 @op("tensorflow.strided_slice")
@@ -188,13 +211,13 @@ def boolean_mask(
         return GraphTensor(tensor.dtype, None)
     stop = start + len(mask.shape)
     merge_shapes(tensor.shape[start:stop], mask.shape, "the mask and the axes that it covers")
-    return GraphTensor(tensor.dtype, (*tensor.shape[:start], ANY, *tensor.shape[stop:]))
+    return GraphTensor(tensor.dtype, (*tensor.shape[:start], OPEN, *tensor.shape[stop:]))
 
 
 @op("tensorflow.where")
 def where(condition: Value, x: Value = NONE, y: Value = NONE, name: Value = NONE) -> GraphTensor:
     if is_none(x) and is_none(y):
-        return GraphTensor("int64", (ANY, Dim(as_tensor(condition).rank)))
+        return GraphTensor("int64", (OPEN, Dim(as_tensor(condition).rank)))
     return select(condition, x, y)
 
 
@@ -272,6 +295,6 @@ def unique(x: GraphTensor, out_idx: Value = NONE, name: Value = NONE) -> Value:
     shape = with_rank(x.shape, 1, "the operand")
     return Sequence(
         "tuple",
-        (GraphTensor(x.dtype, (ANY,)), GraphTensor(read_dtype(out_idx, "int32"), shape)),
+        (GraphTensor(x.dtype, (OPEN,)), GraphTensor(read_dtype(out_idx, "int32"), shape)),
         record=UNIQUE,
     )

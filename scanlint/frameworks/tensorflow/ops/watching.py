@@ -1,14 +1,16 @@
-"""Facts about finished ops that are no refusals: differences that broadcast, and `Dimension`s in lists."""
+"""Facts about finished ops that are no refusals: differences that broadcast, flattenings, shape lists."""
 
 from __future__ import annotations
 
-from scanlint.events.tf_ops import DifferencesReduced, DimensionsInShape, OuterDifference
+from scanlint.events.tf_ops import DifferencesReduced, DimensionsInShape, MapsFlattened, OuterDifference
 from scanlint.frameworks.tensorflow.conversion import as_tensor
 from scanlint.frameworks.tensorflow.ops.elementwise import OPERATORS, RULES, SAME_SHAPE
+from scanlint.frameworks.tensorflow.shape_arguments import read_sizes
 from scanlint.frameworks.tensorflow.static_shape import Dimension
 from scanlint.frameworks.tensorflow.tensor import CREATION_HOOKS, GraphTensor, members, tf
 from scanlint.tensors import Shape, Tensor
 from scanlint.tensors.replay import Replay
+from scanlint.tensors.shape import product
 from scanlint.values import NONE, Context, Sequence, as_items
 
 DIFFERENCES = frozenset((*tf("sub subtract squared_difference"), *members("__sub__", "__rsub__")))
@@ -39,6 +41,8 @@ def _watch(context: Context, tensor: GraphTensor) -> None:
             context.emit(DifferencesReduced(differences))
     elif tensor.op in SHAPE_LISTS and tensor.recipe is not None:
         _watch_shape_list(context, tensor)
+        if tensor.op == "tensorflow.reshape":
+            _watch_flattening(context, tensor)
 
 
 def _is_square(column: Shape | None, vector: Shape | None) -> bool:
@@ -81,6 +85,14 @@ def _differences_in(total: Tensor) -> tuple[Tensor, ...]:
             seen[tensor] = None
             pending.extend(tensor.inputs)
     return tuple(tensor for tensor in seen if tensor.op in DIFFERENCES)
+
+
+def _watch_flattening(context: Context, result: GraphTensor) -> None:
+    maps, wanted = result.inputs[0], read_sizes(result.arguments["shape"]) or ()
+    if maps.shape is None or len(maps.shape) != 4 or len(wanted) != 2 or wanted[0].size != -1:
+        return
+    if maps.shape[0].size is None and product(maps.shape[1:]).size and wanted[1].size:
+        context.emit(MapsFlattened(maps, maps.shape[1:], wanted[1], result))
 
 
 def _watch_shape_list(context: Context, tensor: GraphTensor) -> None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from scanlint.frameworks.tensorflow.conversion import in_order
+from scanlint.frameworks.tensorflow.conversion import as_tensor, in_order
 from scanlint.frameworks.tensorflow.shape_arguments import given, read_shape, read_size, read_sizes
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
-from scanlint.frameworks.tensorflow.unification import FLOATING, require, same_dtype, unsure
+from scanlint.frameworks.tensorflow.unification import FLOATING, is_vague, require, same_dtype, unsure
+from scanlint.frameworks.versions import TF_1_15, runs_on
 from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, describe_shape
 from scanlint.tensors.algebra import ONE, blurred, strided_count, window_count
 from scanlint.tensors.shape import computed, differ, unify, with_rank
@@ -39,9 +40,14 @@ def _per_axis(value: Value, count: int, last: bool) -> Shape:
 
 
 def slid(
-    space: Shape, window: Shape, strides: Shape, padding: str | None, rates: Shape | None = None
+    space: Shape,
+    window: Shape,
+    strides: Shape,
+    padding: str | None,
+    rates: Shape | None = None,
+    static: bool = False,
 ) -> Shape:
-    """The sizes that a sliding window leaves of the axes of space."""
+    """The sizes that a sliding window leaves of the axes of space. Only `static` ones may not come out as 0."""
     if padding == "SAME":
         return tuple(map(strided_count, space, strides))
     if padding != "VALID":
@@ -49,7 +55,7 @@ def slid(
     counts = []
     for size, width, stride, rate in zip(space, window, strides, rates or (ONE,) * len(space), strict=True):
         room = window_count(size, width, dilation=rate).size
-        if room is not None and room < 0:
+        if room is not None and (room < 0 or (room == 0 and static and rate.size == 1)):
             message = f"a window of {describe_shape(window)} does not fit in {describe_shape(space)}"
             raise ShapeConflict(message, size, width)
         counts.append(ANY if room == 0 else window_count(size, width, stride, dilation=rate))
@@ -82,9 +88,11 @@ def convolved(
             f"the input has {channels} channels, but the filter {describe_shape(weights.shape)} takes {taken}"
         )
         raise ShapeConflict(message, channels, taken, at_run=grouped)
-    sizes = slid(
-        space, tuple(window), _per_axis(strides, count, last), as_str(padding), _per_axis(rates, count, last)
-    )
+    steps, gaps = _per_axis(strides, count, last), _per_axis(rates, count, last)
+    sizes = slid(space, tuple(window), steps, as_str(padding), gaps, static=bool(image.op))
+    if any(gap.size != 1 for gap in gaps) and (is_vague(weights) or is_vague(image, axes=slice(1, None))):
+        # A dilated convolution is built of several ops, which lose all the sizes of space for want of one.
+        sizes = (ANY,) * count
     depth = computed(int.__mul__, taken, made) if depthwise else made
     return GraphTensor(dtype, _assembled(batch, sizes, depth, last))
 
@@ -184,7 +192,23 @@ def separable_conv2d(
     data_format: Value = NONE,
 ) -> GraphTensor:
     spread = convolved(2, input, depthwise_filter, strides, padding, data_format, rate, depthwise=True)
-    return convolved(2, spread, pointwise_filter, NONE, Const("SAME"), data_format)
+    result = convolved(2, spread, pointwise_filter, NONE, Const("SAME"), data_format)
+    if is_vague(as_tensor(depthwise_filter), as_tensor(pointwise_filter)):
+        result.shape = blurred(result.shape)
+    return result
+
+
+def _check_reversal(
+    shape: Shape, wanted: Shape, window: Shape, strides: Shape, padding: str | None, last: bool
+) -> None:
+    """The convolution that is transposed must lead from the output back to the input."""
+    batch, space, _ = _parts(wanted, last)
+    back = _assembled(batch, slid(space, window, strides, padding), _parts(shape, last)[2], last)
+    for made, given_size in zip(back, shape, strict=True):
+        if differ(made, given_size):
+            shapes = f"needs an input of shape {describe_shape(back)}, but it has {describe_shape(shape)}"
+            message = f"with these strides, an output of shape {describe_shape(wanted)} {shapes}"
+            raise ShapeConflict(message, made, given_size, at_run=True)
 
 
 def _transposed(count: int) -> Callable[..., GraphTensor]:
@@ -212,6 +236,8 @@ def _transposed(count: int) -> Callable[..., GraphTensor]:
                 weights[-2],
                 "the output's channels and the filter's last size but one",
             )
+            scheme = "SAME" if is_none(padding) else as_str(padding)
+            _check_reversal(shape, wanted, weights[:-2], _per_axis(strides, count, last), scheme, last)
         return GraphTensor(value.dtype, unsure(wanted))
 
     return convolve
@@ -233,7 +259,8 @@ def pooled(
     if window is not None and len(window) == count + 2 and _parts(window, last)[2].size != 1:
         # It pools over the channels.
         return GraphTensor(image.dtype, blurred(shape))
-    sizes = slid(space, _per_axis(ksize, count, last), _per_axis(strides, count, last), as_str(padding))
+    widths, steps = _per_axis(ksize, count, last), _per_axis(strides, count, last)
+    sizes = slid(space, widths, steps, as_str(padding), static=bool(image.op))
     return GraphTensor(image.dtype, _assembled(batch, sizes, channels, last))
 
 
@@ -251,6 +278,7 @@ def pool2d(
 
 @op(*tf("nn.max_pool3d nn.avg_pool3d"))
 def pool3d(
+    context: Context,
     input: GraphTensor,
     ksize: Value,
     strides: Value,
@@ -259,4 +287,8 @@ def pool3d(
     data_format: Value = NONE,
     name: Value = NONE,
 ) -> GraphTensor:
-    return pooled(3, input, ksize, strides, padding, data_format)
+    result = pooled(3, input, ksize, strides, padding, data_format)
+    if result.shape and is_vague(input, axes=slice(1, 4)) and not runs_on(context, TF_1_15):
+        # 0.12 infers all three sizes of space or none.
+        result.shape = (result.shape[0], ANY, ANY, ANY, result.shape[4])
+    return result

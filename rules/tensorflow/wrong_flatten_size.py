@@ -1,0 +1,72 @@
+"""The `wrong-flatten-size` rule."""
+
+from collections.abc import Iterator
+from math import prod
+
+from scanlint.api import (
+    Finding,
+    MapsFlattened,
+    Note,
+    OpRefused,
+    Program,
+    Severity,
+    Tensor,
+    describe_shape,
+    reach,
+    rule,
+    size_notes,
+)
+
+
+@rule("wrong-flatten-size", severity=Severity.WARNING)
+def wrong_flatten_size(event: MapsFlattened, program: Program) -> Iterator[Finding]:
+    """Feature maps are reshaped to `[-1, n]`, and rows of `n` values do not line up with the maps.
+
+    `n` is usually worked out by hand, and goes stale when a padding, a stride or the image size changes. The
+    -1 hides that while the graph is built. Most batch sizes then fail in `reshape`, and the others give
+    another number of rows than there are labels. Where the batch that is fed is known, `shape-mismatch`
+    reports the failure itself.
+
+    Rows that hold several whole maps are left alone, and so are rows that split one axis of a map evenly,
+    such as one row for each pixel.
+
+    Bad:
+        images = tf.placeholder(tf.float32, [None, 28, 28, 1])
+        maps = tf.nn.conv2d(images, tf.ones([5, 5, 1, 8]), [1, 1, 1, 1], "VALID")
+        flat = tf.reshape(maps, [-1, 28 * 28 * 8])
+
+    Good:
+        images = tf.placeholder(tf.float32, [None, 28, 28, 1])
+        maps = tf.nn.conv2d(images, tf.ones([5, 5, 1, 8]), [1, 1, 1, 1], "VALID")
+        flat = tf.reshape(maps, [-1, 24 * 24 * 8])
+    """
+    sizes, width = [dim.size or 1 for dim in event.sizes], event.width.size or 1
+    if _lines_up(sizes, width) or event.result in program.once(_behind_refusals):
+        return
+    yield Finding(
+        event.site,
+        f"each example has {prod(sizes)} values, but they are reshaped to rows of {width}",
+        label="the rows cut across the examples",
+        notes=[
+            Note(event.maps.site, f"each example has shape {describe_shape(event.sizes)} here"),
+            *size_notes([event.width]),
+        ],
+        effect="TensorFlow raises InvalidArgumentError when this runs, or changes the size of the batch",
+        help=f"flatten to {' * '.join(map(str, sizes))}, and give the next layer's weights as many rows",
+    )
+
+
+def _lines_up(sizes: list[int], width: int) -> bool:
+    """Whether a row is some whole trailing axes, times a divisor of the axis before them."""
+    for size in reversed(sizes):
+        if size % width == 0:
+            return True
+        if width % size:
+            return False
+        width //= size
+    return True
+
+
+def _behind_refusals(program: Program) -> dict[Tensor, None]:
+    refusals = program.events_of(OpRefused)
+    return reach(event.result for event in refusals if event.conflict.at_run).possibly

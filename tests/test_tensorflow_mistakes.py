@@ -1,0 +1,117 @@
+"""Common TensorFlow mistakes beside their near misses. The real-framework tier runs each one."""
+
+import pytest
+
+from scanlint.analysis import lint_text
+from scanlint.diagnostics import Safety
+from tests.real.frameworks import installed
+
+PRELUDE = """
+import json
+import numpy as np
+import tensorflow as tf
+x, y = tf.placeholder(tf.float32, [None, 2], name="x"), tf.placeholder(tf.float32, [None])
+w, maps, kernel = tf.Variable([1.0, 2.0]), tf.ones([2, 4, 4, 3]), tf.ones([3, 3, 5, 3])
+unranked = tf.placeholder(tf.float32, json.loads("[null, 2]"))
+s, rows = tf.Session(), np.ones((3, 2))
+s.run(w.initializer)
+"""
+TRAINED = """
+with tf.variable_scope("critic"):
+    used = tf.get_variable("used", [2])
+    tf.get_variable("spare", [2])
+chosen = [v for v in tf.trainable_variables()[1:] if "{}" in v.name]
+tf.train.AdamOptimizer().minimize(tf.reduce_sum(used * x), var_list=chosen)
+"""
+HIDDEN = "tf.nn.relu(tf.matmul(unranked, tf.ones([2, 5])))"
+
+# The rule, a program, and what fills its hole when it fails and when it works.
+MISTAKES = [
+    ("feed-mismatch", "s.run(x, {{x: {}}})", "[[1, 2], [3]]", "[[1, 2], [3, 4]]"),
+    ("feed-mismatch", "s.run(x, {{x: {}}})", "None", "rows"),
+    ("feed-mismatch", "s.run(w, {})", "w * 2", "[]"),
+    ("feed-mismatch", "s.run(w, {})", "{x, 1}", "{x: rows}"),
+    ("fetch-rebound", "s.run(tf.global_variables_initializer{})", "", "()"),
+    ("fetch-rebound", "s.run(tf.gradients({}, [w]))", "tf.ones([])", "w * w"),
+    ("unfed-placeholder", "tf.identity(x, name='out'); s.run('out:0', {})", "{}", "{'x:0': rows}"),
+    ("unfed-placeholder", "s.run(tf.tuple([w, {}])[0])", "x", "None"),
+    ("unfed-placeholder", "s.run(tf.clip_by_global_norm([w, x], 1.0{})[0][0])", "", ", use_norm=w[0]"),
+    ("unfed-placeholder", "s.run(tf.clip_by_global_norm([w], y[0])[{}])", "0", "1"),
+    ("unfed-placeholder", "s.run(tf.meshgrid(w, tf.reshape(y, [3]))[{}])", "1", "0"),
+    ("unfed-placeholder", "s.run(tf.assert_{})", "positive(x)", "rank(x, 2)"),
+    ("uninitialized-variable", "v = tf.Variable(1.0); s.run({})", "v", "tf.Variable(v * 2).initializer"),
+    ("uninitialized-variable", "v = tf.Variable(1.0); s.run(v.assign({}))", "v + 1", "w[0]"),
+    ("no-gradient", TRAINED, "spare", "critic/"),
+    ("none-in-shape", "int(x.shape[{}])", "0", "1"),
+    ("none-in-shape", "tf.get_variable('v', [x.shape[{}], 3])", "0", "1"),
+    ("shape-mismatch", "tf.get_variable('v', {}initializer=np.ones(2))", "[2], ", ""),
+    ("shape-mismatch", f"tf.matmul({HIDDEN}, tf.ones([{{}}, 1]))", "4", "5"),
+    ("shape-mismatch", f"{HIDDEN} + tf.ones([{{}}])", "4", "1"),
+    ("shape-mismatch", f"tf.nn.bias_add({HIDDEN}, tf.ones([{{}}]))", "1", "5"),
+    ("shape-mismatch", "tf.nn.max_pool(maps, [1, {}, 2, 1], [1, 1, 1, 1], 'VALID')", "5", "4"),
+    ("shape-mismatch", "s.run(tf.nn.conv2d_transpose(maps, kernel, [2, {}, 8, 5], [1, 2, 2, 1]))", "9", "7"),
+    ("shape-mismatch", "s.run(tf.nn.conv2d_transpose(maps, kernel, [{}, 8, 8, 5], [1, 2, 2, 1]))", "-1", "2"),
+    ("shape-mismatch", "s.run(tf.reshape(tf.ones([4, 6]), [-1, -1{}]))", ", 2", ""),
+    ("shape-mismatch", "s.run(tf.reshape(maps, [-1, 4 // {}]))", "8", "2"),
+    ("discarded-result", "{}; assert s.run(w[0]) == 5", "w[0].assign(5.0)", "s.run(w[0].assign(5.0))"),
+    ("shape-mismatch", "tf.zeros([{}, 2])", "-1", "1"),
+    ("shape-mismatch", "bad = tf.summary.scalar('w', w); s.run({})", "tf.summary.merge_all()", "w"),
+    ("shape-mismatch", "s.run(tf.summary.image('maps', maps{}))", "[0]", ""),
+    ("shape-mismatch", "tf.layers.dense(tf.reshape(x, [tf.shape(x)[0], {}]), 3)", "-1", "2"),
+    ("shape-mismatch", "tf.losses.sparse_softmax_cross_entropy([0, 1], maps{})", "", "[:, 0, 0]"),
+    ("shape-mismatch", "tf.image.resize_images(maps{}, [2, 2])", "[0, 0]", "[0]"),
+    ("shape-mismatch", "tf.nn.nce_loss(x, y, tf.ones([3{}], tf.int64), x, 1, 4)", "", ", 1"),
+]
+
+
+def programs(template, *fillings):
+    return [PRELUDE + template.format(filling) + "\n" for filling in fillings]
+
+
+def rules_of(program):
+    return [finding.rule for finding in lint_text(program, ["tensorflow==1.15"])]
+
+
+@pytest.mark.parametrize(("rule", "template", "wrong", "right"), MISTAKES)
+def test_only_the_mistake_is_reported(rule, template, wrong, right):
+    assert list(map(rules_of, programs(template, wrong, right))) == [[rule], []]
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(("rule", "template", "wrong", "right"), MISTAKES)
+def test_only_the_mistake_fails(rule, template, wrong, right):
+    failed, worked = map(installed("tf-1.15").run_text, programs(template, wrong, right))
+    assert (failed.exit_code, worked.exit_code) == (1, 0), worked.stderr
+
+
+@pytest.mark.parametrize(
+    ("difference", "expected"),
+    [
+        ("scores[:, None] - (y + 1)", ["loss-broadcast"]),
+        ("tf.reshape(scores, [-1, 1]) - tf.stop_gradient(scores * 2 + y)", ["loss-broadcast"]),
+        ("scores - tf.expand_dims(tf.tanh(y), 1)", ["loss-broadcast"]),
+        ("tf.reshape(x[:, :1], [-1, 1]) - y", ["loss-broadcast"]),
+        ("scores[:, None] - tf.reduce_max(x * w, 1)", []),
+        ("tf.reduce_sum(x, 1)[:, None] - y", []),
+    ],
+)
+def test_an_inserted_axis_excuses_all_pairs_but_predictions_with_targets(difference, expected):
+    assert rules_of(f"{PRELUDE}scores = tf.reduce_sum(x * w, 1)\ntf.nn.l2_loss({difference})") == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "safety"),
+    [
+        ("tf.reshape(x, [None, 2])", Safety.SAFE),
+        ("tf.reshape(x, [2, None])", Safety.UNSAFE),
+        ("tf.Variable(lambda: tf.zeros([x.shape[0], 2]))", None),
+    ],
+)
+def test_a_fix_that_leaves_a_needed_size_open_is_not_safe(code, safety):
+    (finding,) = lint_text(PRELUDE + code)
+    assert (finding.fix and finding.fix.safety) == safety
+
+
+def test_a_refused_op_is_not_also_blamed_for_a_missing_gradient():
+    loss = "tf.reduce_sum(tf.matmul(x, tf.Variable([[1], [2]])))"
+    assert rules_of(f"{PRELUDE}tf.train.AdamOptimizer().minimize({loss})") == ["dtype-mismatch"]
