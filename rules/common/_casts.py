@@ -94,7 +94,7 @@ def _divisions(value: Value, depth: int) -> list[Site] | None:
         return None if value.origin is None else _written_divisions(value.origin)
     if not isinstance(value, Tensor) or value.site is None or not depth:
         return None
-    name, found = value.op.rpartition(".")[2], []
+    name, found = value.operation, []
     if name.endswith("truediv__") and isinstance(value.site.node, nodes.Binary):
         found.append(value.site)
     elif name not in KEEPS_INTEGERS:

@@ -6,14 +6,15 @@ from collections.abc import Iterable
 
 from scanlint.api import NONE, Note, OpRefused, Program, Site, Value, as_items, nodes
 
-FRAMEWORK_NAMES = {"theano": "Theano", "tensorflow": "TensorFlow"}
+from ._wording import TITLES
+
 MAX_OPERAND_NOTES = 3
 COMPARISONS = {"<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
 
 
 def effect_of(event: OpRefused) -> str:
     when = "when the op is run" if event.conflict.at_run else "while it builds the graph"
-    return f"{FRAMEWORK_NAMES[event.framework]} raises {event.conflict.raises} {when}"
+    return f"{TITLES[event.framework]} raises {event.conflict.raises} {when}"
 
 
 def operand_notes(event: OpRefused, taken: Iterable[Note] = ()) -> list[Note]:
@@ -38,7 +39,7 @@ def with_article(noun: str) -> str:
 
 def written_operands(event: OpRefused) -> list[tuple[Value, Site]]:
     """Each argument that is written out in the op's own expression, the items of lists included."""
-    pairs = _direct_operands(event)
+    pairs = direct_operands(event.at, event.op, event.arguments)
     for value, site in list(pairs):
         items = as_items(value)
         if items is not None and site.items is not None and len(items) == len(site.items):
@@ -46,11 +47,11 @@ def written_operands(event: OpRefused) -> list[tuple[Value, Site]]:
     return pairs
 
 
-def _direct_operands(event: OpRefused) -> list[tuple[Value, Site]]:
-    at, node, values = event.at, event.at.node, list(event.arguments.values())
-    name = event.op.rpartition(".")[2]
+def direct_operands(at: Site, op: str, arguments: dict[str, Value]) -> list[tuple[Value, Site]]:
+    """The arguments of an op that is written at a site, each with its own expression."""
+    node, values, name = at.node, list(arguments.values()), op.rpartition(".")[2]
     if isinstance(node, nodes.Call):
-        return _call_operands(event, node, name)
+        return _call_operands(at, node.function, op, dict(arguments))
     if len(values) != 2 or not name.startswith("__"):
         return []
     if isinstance(node, nodes.Binary):
@@ -66,18 +67,19 @@ def _direct_operands(event: OpRefused) -> list[tuple[Value, Site]]:
     return []
 
 
-def _call_operands(event: OpRefused, call: nodes.Call, name: str) -> list[tuple[Value, Site]]:
-    function, arguments = call.function, dict(event.arguments)
+def _call_operands(
+    at: Site, function: nodes.Node, op: str, arguments: dict[str, Value]
+) -> list[tuple[Value, Site]]:
     written = function.name if isinstance(function, nodes.Attribute) else getattr(function, "id", "?")
     # Some other function, such as a layer, may have built the op. `mul` is an old name of `multiply`.
-    if not name.startswith(written):
+    if not op.rpartition(".")[2].startswith(written):
         return []
     pairs = []
-    if isinstance(function, nodes.Attribute) and event.op.split(".")[-2][0].isupper():
-        pairs.append((arguments.pop(next(iter(arguments))), event.at.at(function.value)))
+    if isinstance(function, nodes.Attribute) and op.split(".")[-2][0].isupper():
+        pairs.append((arguments.pop(next(iter(arguments))), at.at(function.value)))
     rest = as_items(arguments.pop("*", NONE)) or ()
     for position, (keyword, value) in enumerate([*arguments.items(), *(("", item) for item in rest)]):
-        site = event.at.argument(position, keyword)
+        site = at.argument(position, keyword)
         if site is not None:
             pairs.append((value, site))
     return pairs

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from scanlint.api import (
     Event,
-    FunctionCalled,
     FunctionCompiled,
     GradientTaken,
     OpRefused,
@@ -14,6 +13,8 @@ from scanlint.api import (
     UnflaggedOne,
     reach,
 )
+
+from ..theano._index import Index
 
 # Theano works these out from the sizes of an op's inputs, without running the op.
 SIZE_READERS = frozenset({"shape", "size", "zeros_like", "ones_like", "identity_like"})
@@ -52,10 +53,6 @@ def _behind_refusals(program: Program) -> set[Site | None]:
     return {tensor.site for tensor in reach(refused).surely}
 
 
-def _calls(function: FunctionCompiled, program: Program) -> list[Event]:
-    return [call for call in program.events_of(FunctionCalled) if call.function is function]
-
-
 def _computes(function: FunctionCompiled, event: OpRefused) -> bool:
     # Fed sizes may be the very reason for a lazy branch.
     return event.result in function.computes(("ifelse",) if event.site != event.at else ())
@@ -69,7 +66,8 @@ def _only_differentiated(result: Tensor, program: Program) -> bool:
 
 def _is_expected(function: FunctionCompiled, raises: str, program: Program) -> bool:
     """Whether each run of the function is inside a handler for the error."""
-    return all(run.caught & {raises, *ANY_ERROR} for run in _calls(function, program) or [function])
+    runs: list[Event] = [*program.once(Index).calls[function]] or [function]
+    return all(run.caught & {raises, *ANY_ERROR} for run in runs)
 
 
 def _replaced(program: Program) -> set[Tensor]:

@@ -10,16 +10,14 @@ from scanlint.api import (
     Note,
     OpRefused,
     Program,
-    Safety,
     ShapeConflict,
     Tensor,
     UnflaggedOne,
-    name_for,
     rule,
     size_notes,
-    wrap,
 )
 
+from ..theano._repairs import addbroadcast, fix_of
 from ._refusal import effect_of, operand_notes, runs_once, written_operands
 from ._theano_runs import may_never_fail
 
@@ -114,10 +112,7 @@ def _add_flag(event: OpRefused, program: Program) -> Fix | None:
         for axis, dim in enumerate(value.shape or ())
         if dim is one
     ]
-    name = name_for(event.at, "theano.tensor.addbroadcast")
-    if len({site for _, site in holders}) != 1 or name is None:
+    if len({site for _, site in holders}) != 1:
         return None
-    axes = ", ".join(str(axis) for axis, _ in holders)
     stays_one = runs_once(event.at, program) and not (one.origin and one.origin.flag)
-    edits = [*name.edits, *wrap(holders[0][1], f"{name.text}(", f", {axes})")]
-    return Fix(Safety.SAFE if stays_one else Safety.UNSAFE, edits)
+    return fix_of(addbroadcast(holders[0][1], (axis for axis, _ in holders)), stays_one)

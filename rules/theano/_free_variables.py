@@ -56,7 +56,7 @@ def _relies_on_flag(function: FunctionCompiled, variable: Tensor) -> bool:
 
     needed = (*function.possibly, *(tensor for loop in function.loops for tensor in loop.copied))
     for user in needed if origins else ():
-        name = user.op.rpartition(".")[2]
+        name = user.operation
         combines = len(user.inputs) > 1 and name not in ("dot", "__getitem__", "concatenate")
         if (combines or name in ("dimshuffle", "squeeze")) and any(
             flags(t) > flags(user) for t in user.inputs

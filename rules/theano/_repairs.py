@@ -103,4 +103,4 @@ def is_fill(tensor: Tensor) -> bool:
 def own_call(tensor: Tensor) -> Site | None:
     """The call that made a tensor, if the function is named in it and takes its arguments from there."""
     site = tensor.site
-    return site if site is not None and calls_by_name(site, [tensor.op.rpartition(".")[2]]) else None
+    return site if site is not None and calls_by_name(site, [tensor.operation]) else None

@@ -63,7 +63,7 @@ def computed_function_input(function: FunctionCompiled, program: Program) -> Ite
 
 def _judge(function: FunctionCompiled, entry: FunctionInput, program: Program) -> Finding | None:
     variable, span = entry.variable, input_span(function, entry)
-    name, maker = named(variable, "input"), variable.op.rpartition(".")[2]
+    name, maker = named(variable, "input"), variable.operation
     filled = is_fill(variable)
     made = Note(
         variable.site,
@@ -138,7 +138,7 @@ def _capture_effect(function: FunctionCompiled, variable: Tensor) -> str:
 def _rebound(function: FunctionCompiled, variable: Tensor, span: Site) -> Finding | None:
     """`x = x / 255.0`, where `x` was free."""
     step, name = variable, variable.binding
-    while name is not None and ARITHMETIC.fullmatch(step.op.rpartition(".")[2]):
+    while name is not None and ARITHMETIC.fullmatch(step.operation):
         operands = [operand for operand in step.inputs if operand.op != "theano.tensor.constant"]
         written = step.site
         if len(operands) != 1 or step.partial or written is None:

@@ -73,8 +73,6 @@ def _padding_notes(bound: Tensor) -> list[Note]:
     padded = [
         tensor
         for tensor in reach([bound]).surely
-        if tensor.op.rpartition(".")[2] in PADDING
-        and tensor.inputs
-        and (tensor.rank or 0) > (tensor.inputs[0].rank or 0)
+        if tensor.operation in PADDING and tensor.inputs and (tensor.rank or 0) > (tensor.inputs[0].rank or 0)
     ]
     return [Note(tensor.site, "an axis is added here") for tensor in padded[:1] if tensor is not bound]

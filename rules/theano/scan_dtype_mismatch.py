@@ -110,7 +110,7 @@ def _integer(tensor: Tensor) -> int | None:
 
 def _last_count(loop: ScanTraced, state: ScanState, result: Tensor) -> int | None:
     """Where an int8 state that moves by a constant in each step would end."""
-    sign = SIGNS.get(result.op.rpartition(".")[2])
+    sign = SIGNS.get(result.operation)
     if result.dtype != "int8" or sign is None or loop.steps is None or result.inputs[0] is not state.argument:
         return None
     start, stride = _integer(state.initial), _integer(result.inputs[-1])

@@ -8,6 +8,7 @@ from scanlint.api import (
     Edit,
     Finding,
     Note,
+    Program,
     ScanState,
     ScanTraced,
     Sequence,
@@ -19,6 +20,9 @@ from scanlint.api import (
     rule,
 )
 
+from ..common._refusal import direct_operands
+from ._callers import covers_all_callers
+from ._places import result_sites
 from ._repairs import fix_of, own_call
 from ._wording import result_note, state_name, state_span
 
@@ -30,7 +34,7 @@ from ._wording import result_note, state_name, state_span
         "it should be one less than the initial state",
     ),
 )
-def scan_rank_mismatch(loop: ScanTraced) -> Iterator[Finding]:
+def scan_rank_mismatch(loop: ScanTraced, program: Program) -> Iterator[Finding]:
     """The step of `scan` returns a state with another rank than it was given.
 
     With taps other than `[-1]`, the initial state has a time axis in front, and so one more axis than the
@@ -51,10 +55,10 @@ def scan_rank_mismatch(loop: ScanTraced) -> Iterator[Finding]:
     for state in loop.states:
         other = state.swapped_with
         if state.gap.rank and state.result is not None and not (other and other.index < state.index):
-            yield _finding(loop, state, state.result)
+            yield _finding(loop, state, state.result, program)
 
 
-def _finding(loop: ScanTraced, state: ScanState, result: Tensor) -> Finding:
+def _finding(loop: ScanTraced, state: ScanState, result: Tensor, program: Program) -> Finding:
     notes = [result_note(loop, state, result.describe())]
     span = state_span(loop, state)
     if state.initial.site is not None and not span.contains(state.initial.site):
@@ -69,10 +73,14 @@ def _finding(loop: ScanTraced, state: ScanState, result: Tensor) -> Finding:
             "with these taps, the initial state needs a time axis in front, with a row for each step back"
         )
     elif result.rank == (state.argument.rank or 0) + 1:
-        for note, repair in _added_axes(result):
+        causes = list(_added_axes(result))
+        for note, repair in causes:
             notes.append(note)
             edits += repair
             advice = "take the one element, so that no axis is added"
+        if edits and not covers_all_callers((note.at for note, repair in causes if repair), program):
+            # A helper's other callers need the axis.
+            edits = [edit for site in result_sites(loop, state.index) for edit in add_suffix(site, "[0]")]
     taken = " without its time axis" if state.has_time_axis else ""
     return Finding(
         span,
@@ -110,17 +118,8 @@ def _added_axes(result: Tensor) -> Iterator[tuple[Note, list[Edit]]]:
 
 
 def _operand_site(user: Tensor, operand: Sequence) -> Site | None:
-    site = user.site
-    names = [name for name, value in user.arguments.items() if value is operand]
-    if site is None or not names:
-        return None
-    position = list(user.arguments).index(names[0])
-    if isinstance(site.node, nodes.Binary):
-        reflected = user.op.rpartition(".")[2].startswith("__r")
-        return site.at(site.node.left if reflected else site.node.right)
-    if isinstance(site.node, nodes.AugmentedAssign):
-        return site.at(site.node.value)
-    return site.argument(position - (".TensorVariable." in user.op), names[0])
+    written = direct_operands(user.site, user.op, user.arguments) if user.site else ()
+    return next((site for value, site in written if value is operand), None)
 
 
 def _unwrapped(written: Site) -> list[Edit]:

@@ -11,7 +11,7 @@ from scanlint.tensors import ANY, Conflict, Dim, ShapeConflict, Tensor
 from scanlint.tensors.algebra import stacked
 from scanlint.tensors.shape import product
 from scanlint.tensors.sizes import MAX_CONTENTS, MAX_SIZE, read_size
-from scanlint.values import UNKNOWN, Const, Context, Sequence, Value
+from scanlint.values import NUMBER, UNKNOWN, Const, Context, Sequence, Value
 from scanlint.values.models import LIBRARY, Implementation, Keywords, harmless
 
 METHOD = "numpy.ndarray"
@@ -74,6 +74,8 @@ def _from_value(value: Value, depth: int) -> Array:
     if type(value) is Const and isinstance(value.value, (int, float)):
         huge = isinstance(value.value, int) and abs(value.value) >= 2**63
         return scalar(None if huge else PYTHON_DTYPES[type(value.value)], value.value, read_size(value))
+    if value is NUMBER:
+        return scalar(None, None)
     if type(value) is not Sequence or value.kind == "set" or not depth:
         return Array.unknown()
     if value.items is None:

@@ -31,6 +31,7 @@ from scanlint.tensors.indexing import (
 from scanlint.values import (
     FALSE,
     NONE,
+    NUMBER,
     UNKNOWN,
     Const,
     Context,
@@ -61,6 +62,8 @@ def _read_index(context: Context, part: Value, place: int) -> Index | None:
         return part
     if isinstance(part, Const) and is_marker(part):
         return part
+    if part is NUMBER:
+        return Pick()
     if as_items(part) == ():
         return None
     require_integer(part, "an index", place)

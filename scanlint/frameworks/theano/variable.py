@@ -68,7 +68,7 @@ class Variable(Tensor):
         return [tensor for tensor in candidates if isinstance(tensor, SharedVariable)]
 
     def created(self, context: Context) -> None:
-        name = self.op.rpartition(".")[2]
+        name = self.operation
         for operand in self.inputs:
             if isinstance(operand, Variable) and name not in operand.uses:
                 operand.uses |= {name}

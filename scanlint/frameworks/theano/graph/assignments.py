@@ -9,7 +9,7 @@ from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.theano.flags import unflagged
 from scanlint.frameworks.theano.graph.dependencies import is_only_itself
 from scanlint.frameworks.theano.graph.fitting import refusal, type_gap
-from scanlint.frameworks.theano.graph.nodes import ARITHMETIC, operation
+from scanlint.frameworks.theano.graph.nodes import ARITHMETIC
 from scanlint.frameworks.theano.variable import SharedVariable, Variable
 from scanlint.tensors import Conflict, Tensor
 from scanlint.values import Const, Context, External, Mapping, Sequence, Value, as_items, is_none
@@ -65,7 +65,7 @@ def _keeps_lengths(target: Tensor, value: Tensor, depth: int = MAX_DEPTH) -> boo
     """Whether it is arithmetic on the target itself, which has the target's lengths or fails."""
     if value is target:
         return True
-    operands = value.inputs if depth and operation(value) in ARITHMETIC else ()
+    operands = value.inputs if depth and value.operation in ARITHMETIC else ()
     return any(_keeps_lengths(target, operand, depth - 1) for operand in operands)
 
 

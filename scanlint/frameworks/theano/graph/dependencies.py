@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from scanlint.frameworks.theano.graph.fitting import type_gap
-from scanlint.frameworks.theano.graph.nodes import Gradient, LoopOutput, StepArgument, operation, perhaps
+from scanlint.frameworks.theano.graph.nodes import Gradient, LoopOutput, StepArgument, perhaps
 from scanlint.frameworks.theano.variable import ConstantVariable, FreeVariable, SharedVariable
 from scanlint.tensors.graph import Reach, reach
 
@@ -43,7 +43,7 @@ def identities(tensors: Iterable[Tensor]) -> dict[Tensor, None] | None:
             return None
         found[tensor] = None
         pending.extend(tensor.alternatives)
-        if operation(tensor) in MAY_PASS_ON:
+        if tensor.operation in MAY_PASS_ON:
             pending.extend(operand for operand in tensor.inputs if not type_gap(tensor, operand).exists)
     return found
 
@@ -108,7 +108,7 @@ def sources(tensor: Tensor) -> Sequence[Tensor]:
     if isinstance(tensor, StepArgument):
         fed_back = tensor.state and tensor.state.result
         return (tensor.source, fed_back) if fed_back else (tensor.source,)
-    return () if operation(tensor) in SHAPE_ONLY else tensor.inputs + tensor.alternatives
+    return () if tensor.operation in SHAPE_ONLY else tensor.inputs + tensor.alternatives
 
 
 def flow(
@@ -123,7 +123,7 @@ def flow(
         if tensor in found:
             continue
         found[tensor] = None
-        if tensor not in cuts and operation(tensor) not in barriers:
+        if tensor not in cuts and tensor.operation not in barriers:
             pending.extend(sources(tensor))
             # A loop's output is as well known as the result that it collects.
             if tensor.partial and not tensor.alternatives and not isinstance(tensor, LoopOutput):
@@ -133,7 +133,7 @@ def flow(
 
 def _is_times_zero(tensor: Tensor) -> bool:
     """The optimizer puts zeros in the place of such a product, as of a penalty whose weight is 0."""
-    return operation(tensor) in ("mul", "__mul__", "__rmul__") and any(
+    return tensor.operation in ("mul", "__mul__", "__rmul__") and any(
         isinstance(factor, ConstantVariable) and factor.number == 0 for factor in tensor.inputs
     )
 
@@ -148,6 +148,6 @@ def computed_for(
         tensor = pending.pop()
         if tensor not in found and tensor not in cuts:
             found.add(tensor)
-            if operation(tensor) not in barriers and not _is_times_zero(tensor):
+            if tensor.operation not in barriers and not _is_times_zero(tensor):
                 pending.extend(tensor.reads() if isinstance(tensor, Gradient) else sources(tensor))
     return found

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from scanlint.frameworks.numpy.dtypes import FLOATX, is_discrete, is_float, promote
 from scanlint.frameworks.theano.graph.dependencies import flow, identities, sources
 from scanlint.frameworks.theano.graph.fitting import type_gap
-from scanlint.frameworks.theano.graph.nodes import ARITHMETIC, operation
+from scanlint.frameworks.theano.graph.nodes import ARITHMETIC
 from scanlint.frameworks.theano.variable import Variable
 from scanlint.tensors import Tensor
 from scanlint.tensors.graph import reach
@@ -71,7 +71,7 @@ class Differentiation:
             if user.alternatives and any(other.dtype != dtype for other in self.users.get(user, ())):
                 return None
             if user.dtype != variable.dtype and not is_discrete(user.dtype):
-                name = operation(user)
+                name = user.operation
                 # Summing over broadcast axes would cast it back.
                 widens = name == "dot" or (name in ARITHMETIC and _same_pattern(user, variable))
                 dtype = promote(dtype, user.dtype) if widens else None
@@ -83,7 +83,7 @@ class Differentiation:
         seen = set(pending)
         while pending:
             tensor = pending.pop()
-            if is_discrete(tensor.dtype) or operation(tensor) in ("zero_grad", "consider_constant"):
+            if is_discrete(tensor.dtype) or tensor.operation in ("zero_grad", "consider_constant"):
                 continue
             if tensor not in self.users:
                 return tensor in self.connected
@@ -107,12 +107,12 @@ class Differentiation:
         path = self.path([variable])
         found = []
         for tensor in path - {variable}:
-            if operation(tensor) in NONLINEAR:
+            if tensor.operation in NONLINEAR:
                 found.append(tensor)
-            elif operation(tensor) in PRODUCTS:
+            elif tensor.operation in PRODUCTS:
                 varied = [operand for operand in tensor.inputs if operand in path]
                 # The derivative of `y * log(p)` is `y / p`, in which the two meet again.
-                if len(varied) > 1 or any(operation(operand) in NONLINEAR for operand in varied):
+                if len(varied) > 1 or any(operand.operation in NONLINEAR for operand in varied):
                     found.append(tensor)
                 else:
                     found.extend(operand for operand in tensor.inputs if operand not in path)

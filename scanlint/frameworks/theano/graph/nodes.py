@@ -51,8 +51,3 @@ def perhaps(tensors: Iterable[Tensor]) -> Variable:
     variable = Variable.unknown()
     variable.alternatives = tuple(tensors)
     return variable
-
-
-def operation(tensor: Tensor) -> str:
-    """The last part of the name of the op that made it."""
-    return tensor.op.rpartition(".")[2]

@@ -10,7 +10,7 @@ from scanlint.frameworks.op import stamp
 from scanlint.frameworks.theano.flags import UNFLAGGED
 from scanlint.frameworks.theano.graph.assignments import operand, read_updates
 from scanlint.frameworks.theano.graph.dependencies import has_default_updates, leaves
-from scanlint.frameworks.theano.graph.nodes import LoopOutput, StreamState, operation, perhaps
+from scanlint.frameworks.theano.graph.nodes import LoopOutput, StreamState, perhaps
 from scanlint.frameworks.theano.graph.scan_operands import Operands, like_type
 from scanlint.frameworks.theano.graph.scan_returns import Returned
 from scanlint.frameworks.theano.graph.scan_sizes import (
@@ -53,7 +53,7 @@ def is_one_step(n_steps: Variable | None) -> bool:
         return False
     count = (n_steps.contents or (UNFLAGGED,))[0]
     folded = isinstance(n_steps, ConstantVariable) or count.broadcast
-    return operation(n_steps) == "ones" or bool(folded and count.size in (1, -1))
+    return n_steps.operation == "ones" or bool(folded and count.size in (1, -1))
 
 
 class Builder:

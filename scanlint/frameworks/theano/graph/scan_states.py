@@ -9,7 +9,6 @@ from scanlint.events.theano import ScanState, ScanTraced
 from scanlint.frameworks.theano.flags import unflagged
 from scanlint.frameworks.theano.graph.dependencies import flow
 from scanlint.frameworks.theano.graph.fitting import type_gap
-from scanlint.frameworks.theano.graph.nodes import operation
 from scanlint.frameworks.theano.graph.scan_sizes import length_conflict
 from scanlint.frameworks.theano.variable import Variable
 from scanlint.tensors import Tensor
@@ -47,9 +46,9 @@ def judge_states(context: Context, loop: ScanTraced, arguments: list[Tensor], ma
 
 def _is_liftable(result: Tensor, arguments: set[Tensor]) -> bool:
     """An argument or a stored variable that is returned as it is leaves nothing to lift."""
-    if result in arguments or operation(result) == "shared":
+    if result in arguments or result.operation == "shared":
         return False
-    staying = (tensor for tensor in reach([result]).surely if operation(tensor) in STAYS_IN_LOOP)
+    staying = (tensor for tensor in reach([result]).surely if tensor.operation in STAYS_IN_LOOP)
     return arguments.isdisjoint(reach(staying).surely)
 
 

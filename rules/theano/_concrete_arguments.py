@@ -1,0 +1,109 @@
+"""The fixes that pass a compiled function a concrete value in place of a symbolic one."""
+
+from __future__ import annotations
+
+from scanlint.api import (
+    CallArgument,
+    Edit,
+    Fix,
+    FunctionCalled,
+    Program,
+    Safety,
+    Site,
+    Tensor,
+    add_argument,
+    add_suffix,
+    name_for,
+    nodes,
+    reach,
+    replace,
+)
+
+from ._callers import covers_all_callers, passed_for
+from ._index import Index
+from ._repairs import dtype_text, fix_of, is_fill, own_call, together
+
+
+def _passed(calls: list[FunctionCalled], place: int | str) -> list[CallArgument]:
+    return [argument for call in calls for argument in call.arguments if argument.place == place]
+
+
+def make_concrete(
+    call: FunctionCalled, argument: CallArgument, site: Site | None, program: Program
+) -> Fix | None:
+    index = program.once(Index)
+    symbolic = [
+        each for each in _passed(index.called_at[call.site], argument.place) if each.fault == "symbolic"
+    ]
+    fills = together(_as_numpy(each, index) for each in symbolic)
+    if fills is not None and all(_serves_only_calls(each.value, program) for each in symbolic):
+        return fix_of(fills, safe=True)
+    taken = _take_value(call, argument, site, program)
+    return taken if fills is None or (taken and taken.safety is Safety.SAFE) else fix_of(fills, safe=False)
+
+
+def _take_value(
+    call: FunctionCalled, argument: CallArgument, site: Site | None, program: Program
+) -> Fix | None:
+    index = program.once(Index)
+    calls = index.called_at[call.site]
+    # The same expression may give arrays in other calls, such as those of another caller.
+    if any(each.evaluable != argument.evaluable for each in _passed(calls, argument.place)):
+        site = passed_for(site)
+        calls = [each for each in calls if each.site.caller == call.site.caller]
+    kinds = {each.evaluable for each in _passed(calls, argument.place)}
+    if site is None or argument.evaluable is None or len(kinds) > 1:
+        return None
+    # A fill that is a function's input stands for a free variable, and has no value of its own.
+    if not index.inputs.isdisjoint(reach([argument.value]).possibly):
+        return None
+    evaluations = (each.site if each.site.contains(site) else each.site.caller for each in calls)
+    edits = add_suffix(site, ".get_value()" if argument.evaluable == "shared" else ".eval()")
+    # A value in floatX may be too wide for the input.
+    may_narrow = argument.value.dtype == "floatX" and argument.input.dtype == "float32"
+    return fix_of(edits, safe=covers_all_callers(evaluations, program) and not may_narrow)
+
+
+def _serves_only_calls(fill: Tensor, program: Program) -> bool:
+    """Whether nothing treats a fill, or another that is made at its place, as a symbolic variable."""
+    index = program.once(Index)
+    twins = [argument.value for argument in index.made_at[fill.site]]
+    if fill.site in index.escaped_sites or any(getattr(twin, "uses", None) for twin in twins):
+        return False
+    names = {name for twin in twins for name in (twin.binding, twin.last_binding) if name is not None}
+    return not any(map(_has_attribute_read, names)) and covers_all_callers((t.site for t in twins), program)
+
+
+def _has_attribute_read(name: Site) -> bool:
+    """As in `start.broadcastable`, which an array may lack."""
+    scope = name.function if isinstance(name.node, nodes.Name) else None
+    found = nodes.walk(scope.node if scope else name.source.tree)
+    owners = (name.at(node.value).text for node in found if isinstance(node, nodes.Attribute))
+    return any(owner.rpartition(".")[2] == name.text.rpartition(".")[2] for owner in owners)
+
+
+def _as_numpy(argument: CallArgument, index: Index) -> list[Edit] | None:
+    """Make a fill with NumPy instead, if it only ever serves as an argument of one dtype."""
+    made = argument.value.site
+    alike = all(each.input.dtype == argument.input.dtype for each in index.made_at[made])
+    return _numpy_fill(argument.value, argument.input) if alike and made not in index.symbolic_sites else None
+
+
+def _numpy_fill(value: Tensor, declared: Tensor) -> list[Edit] | None:
+    """`T.zeros(3)` to `np.zeros(3, dtype=...)`, in the input's dtype."""
+    call = own_call(value)
+    if call is None or not is_fill(value) or value.op.endswith("alloc") or value.inputs:
+        return None
+    if value.rank is not None and declared.rank is not None and value.rank != declared.rank:
+        return None
+    assert isinstance(call.node, nodes.Call)
+    name = name_for(call, f"numpy.{value.operation}")
+    dtype = dtype_text(call, declared.dtype)
+    if name is None or dtype is None:
+        return None
+    written = call.argument(1, "dtype")
+    edits = [*name.edits, *replace(call.at(call.node.function), name.text)]
+    if written is None:
+        return [*edits, *dtype.edits, *add_argument(call, "dtype", dtype.text)]
+    kept = value.dtype == declared.dtype and written.text.strip("'\"") != "floatX"
+    return edits if kept else [*edits, *dtype.edits, *replace(written, dtype.text)]

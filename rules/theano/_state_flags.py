@@ -1,0 +1,127 @@
+"""The fixes that give a loop's state and its result the same broadcast flags."""
+
+from __future__ import annotations
+
+from scanlint.api import (
+    Dim,
+    Edit,
+    Fix,
+    FunctionCompiled,
+    Program,
+    ScanState,
+    ScanTraced,
+    Site,
+    Tensor,
+    nodes,
+    reach,
+    replace,
+)
+
+from ._callers import covers_all_callers
+from ._index import Index
+from ._places import item, result_sites, state_site
+from ._repairs import FILLS, addbroadcast, fix_of, own_call, together, unbroadcast, unflagged_on
+
+
+def _served_alike(loop: ScanTraced, state: ScanState, program: Program) -> list[ScanState]:
+    """The states, of any loop, whose results are returned by the same expression."""
+    loops = program.once(Index).returning_by[loop.returns]
+    return [other for each in loops for other in each.states if other.index == state.index]
+
+
+def unflag_result(loop: ScanTraced, state: ScanState, program: Program) -> Fix | None:
+    axes = state.gap.gains
+    edits = together(unbroadcast(site, axes) for site in result_sites(loop, state.index))
+    harmless = all(unflagged_on(other.argument, axes) for other in _served_alike(loop, state, program))
+    return fix_of(edits, safe=harmless and _only_a_step(loop, program) and not state.swapped_with)
+
+
+def restore_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...], program: Program) -> Fix | None:
+    others = _served_alike(loop, state, program)
+    if any(other.gap.lacks != axes for other in others):
+        return None
+    shapes = (other.result.shape for other in others if other.result is not None)
+    stays_one = all(shape is not None and shape[axis].size == 1 for shape in shapes for axis in axes)
+    edits = together(addbroadcast(site, axes) for site in result_sites(loop, state.index))
+    return fix_of(edits, safe=stays_one and _only_a_step(loop, program))
+
+
+def _only_a_step(loop: ScanTraced, program: Program) -> bool:
+    """Whether nothing but loops calls the step, so that no other caller sees a change in its results."""
+    calls = {each.site for each in program.once(Index).returning_by[loop.returns]}
+    steps = (written.function for written in loop.returns)
+    return all(program.entered_from.get(step.node, set()) <= calls for step in steps if step is not None)
+
+
+def unflag_state(site: Site | None, state: ScanState, axes: tuple[int, ...]) -> list[Edit] | None:
+    symbolic = state.given is state.initial
+    return unbroadcast(site, [axis + state.has_time_axis for axis in axes], symbolic)
+
+
+def drop_flag(loop: ScanTraced, state: ScanState, axes: tuple[int, ...], program: Program) -> Fix | None:
+    """Where the state goes into the loop, or else where it is made, if that harms no other use."""
+    index = program.once(Index)
+    passed, made = state_site(loop, state), _birth(state)
+    if passed is not None:
+        harmless = all(_can_lose(other, state, axes) for other in index.passed_by[passed])
+        if harmless and index.always_one_state(loop, passed):
+            return fix_of(unflag_state(passed, state, axes), safe=not state.swapped_with)
+    if made is not None:
+        sharing = [other for each in index.loops for other in each.states if other.initial.site == made]
+        alone = _only_a_state(state.initial, sharing, program)
+        if alone and all(_can_lose(other, state, axes) for other in sharing):
+            return fix_of(unflag_state(made, state, axes), safe=not state.swapped_with)
+    return fix_of(unflag_state(passed or made, state, axes), safe=False)
+
+
+def _birth(state: ScanState) -> Site | None:
+    """The expression that makes a state, if it can be wrapped: no declaration, and no array with other uses."""
+    initial = state.initial
+    if state.given is not initial:
+        return initial.site if isinstance(state.given, Tensor) and initial.binding is None else None
+    computed = initial.op in FILLS or (initial.inputs and initial.op != "theano.scan")
+    statement = initial.site is not None and isinstance(initial.site.node, nodes.Statement)
+    return initial.site if computed and not statement else None
+
+
+def _can_lose(other: ScanState, state: ScanState, axes: tuple[int, ...]) -> bool:
+    """Whether the edit for `state` does no harm to another state that the same expression gives."""
+    symbolic = other.given is other.initial or state.given is not state.initial
+    fits = other.has_time_axis == state.has_time_axis and (other.argument.rank or 0) > max(axes)
+    return other is state or (symbolic and fits and other.works_unflagged)
+
+
+def _only_a_state(initial: Tensor, sharing: list[ScanState], program: Program) -> bool:
+    """Whether all that is made at this place serves as initial states, and as nothing else."""
+    states = {state.initial for state in sharing}
+    graphs = [function.possibly for function in program.events_of(FunctionCompiled)]
+    graphs += [reach(loop.outputs + loop.results).possibly for loop in program.events_of(ScanTraced)]
+    for tensor in (tensor for graph in graphs for tensor in graph):
+        if tensor.site == initial.site and tensor.op == initial.op and tensor not in states:
+            return False
+        if tensor.op != "theano.scan" and not states.isdisjoint(tensor.inputs):
+            return False
+    index = program.once(Index)
+    return states.isdisjoint(index.inputs) and covers_all_callers((each.site for each in states), program)
+
+
+def resize_state(state: ScanState, lengths: dict[int, Dim]) -> list[Edit] | None:
+    """Write the result's lengths in the call that makes the state."""
+    made = state.given if isinstance(state.given, Tensor) else state.initial
+    call, rank = own_call(made), state.initial.rank or 0
+    kind = made.operation
+    if call is None or kind not in ("zeros", "ones", "alloc"):
+        return None
+    edits = []
+    for axis, dim in lengths.items():
+        place = axis + state.has_time_axis
+        shape = call.argument(0, "shape")
+        if kind == "alloc":
+            size = call.argument(place + 1)
+        else:
+            bare = rank == 1 and shape is not None and shape.items is None
+            size = shape if bare else item(shape, place, rank)
+        if size is None:
+            return None
+        edits += replace(size, str(dim.size))
+    return edits
