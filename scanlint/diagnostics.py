@@ -63,6 +63,8 @@ class Diagnostic(NamedTuple):
     callers: tuple[Span, ...] = ()
     # A function, as path and offset, that was analysed without its callers. A caller's verdict overrides this.
     unless_called: tuple[str, int] | None = None
+    # Whether the code may be right for another caller than the one that met the fault.
+    depends_on_caller: bool = False
 
 
 class FileResult(NamedTuple):
@@ -78,3 +80,5 @@ class FileResult(NamedTuple):
     calls: tuple[tuple[str, int, int], ...] = ()
     # Releases on which something here would fail, had they been named as targets.
     breaks_on: tuple[str, ...] = ()
+    # Functions of any file that its top level ran, as path, start and end.
+    ran: tuple[tuple[str, int, int], ...] = ()

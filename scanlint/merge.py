@@ -4,21 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from scanlint.diagnostics import Annotation, Diagnostic, FileResult, Safety, Severity, Span
+from scanlint.diagnostics import Annotation, Diagnostic, FileResult, Repair, Safety, Severity, Span
 
 
 def merge(results: Sequence[FileResult]) -> list[Diagnostic]:
     asked = {result.path for result in results}
     called = {function for result in results for function in result.called}
-    faults: dict[tuple[Span, str], list[Diagnostic]] = {}
+    scripts: dict[str, list[tuple[str, int, int]]] = {}
+    faults: dict[tuple[Span, str], list[tuple[str, Diagnostic]]] = {}
     for result in sorted(results, key=lambda result: result.path):
+        for path, start, end in result.ran:
+            scripts.setdefault(path, []).append((result.path, start, end))
         for diagnostic in result.diagnostics:
             if diagnostic.unless_called not in called:
                 # Findings about a whole file share its first position, but are not the same fault.
                 detail = diagnostic.message if diagnostic.span.start == diagnostic.span.end else ""
-                faults.setdefault((diagnostic.span, diagnostic.rule + detail), []).append(diagnostic)
-    placed = (_placed(_representative(reports), asked) for reports in faults.values())
-    return sorted(filter(None, placed), key=lambda found: (found.span, found.rule, found.message))
+                faults.setdefault((diagnostic.span, diagnostic.rule + detail), []).append(
+                    (result.path, diagnostic)
+                )
+    merged = []
+    for reports in faults.values():
+        chosen = _representative([diagnostic for _, diagnostic in reports])
+        if chosen.fix is not None and _serves_a_working_script(chosen.fix, reports, scripts):
+            chosen = chosen._replace(fix=chosen.fix._replace(safety=Safety.UNSAFE))
+        merged.append(_placed(chosen, asked))
+    return sorted(filter(None, merged), key=lambda found: (found.span, found.rule, found.message))
+
+
+def _serves_a_working_script(
+    fix: Repair, reports: list[tuple[str, Diagnostic]], scripts: dict[str, list[tuple[str, int, int]]]
+) -> bool:
+    """Whether the fix edits a function that some script runs without meeting the fault."""
+    faulty = {path for path, _ in reports}
+    return all(diagnostic.depends_on_caller for _, diagnostic in reports) and any(
+        script not in faulty and start <= edit.span.start < end
+        for edit in fix.edits
+        for script, start, end in scripts.get(edit.span.path, ())
+    )
 
 
 def _representative(reports: list[Diagnostic]) -> Diagnostic:

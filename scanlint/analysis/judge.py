@@ -46,7 +46,13 @@ def judge(traced: Trace, rules: Sequence[Rule]) -> FileResult:
             )
     unique = tuple(dict.fromkeys(diagnostics))
     return FileResult(
-        traced.source.path, unique, traced.called, traced.cut_short, traced.calls, tuple(sorted(breaks_on))
+        traced.source.path,
+        unique,
+        traced.called,
+        traced.cut_short,
+        traced.calls,
+        tuple(sorted(breaks_on)),
+        traced.ran,
     )
 
 
@@ -108,4 +114,5 @@ def _diagnostic(traced: Trace, rule: Rule, event: Event, finding: Finding) -> Di
         repair,
         tuple(dict.fromkeys(map(_span, callers))),
         (traced.source.path, event.entry.node.start) if finding.presumed and event.entry else None,
+        depends_on_caller=not rule.everywhere and (event.entry is None or event.site.caller is not None),
     )

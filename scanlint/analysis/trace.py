@@ -31,6 +31,7 @@ class Trace(NamedTuple):
     called: tuple[tuple[str, int], ...]
     cut_short: int
     calls: tuple[tuple[str, int, int], ...]
+    ran: tuple[tuple[str, int, int], ...]
 
 
 def trace(source: Source, project: Project, targets: frozenset[str]) -> Trace:
@@ -43,7 +44,8 @@ def trace(source: Source, project: Project, targets: frozenset[str]) -> Trace:
     seen = Counter(run.library_calls.values())
     names = sorted({name for name, _ in seen if name.partition(".")[0] in FRAMEWORKS})
     calls = tuple((name, seen[name, True] + seen[name, False], seen[name, True]) for name in names)
+    ran = sorted((home.path, node.start, node.end) for node, home in run.run_by_script.items())
     assignments = run.assignments.copy()
     # Only what a target lacks is a fault wherever it is written.
     skipped = interpret_skipped(run) if targets else []
-    return Trace(source, program, skipped, assignments, tuple(called), run.cut_short, calls)
+    return Trace(source, program, skipped, assignments, tuple(called), run.cut_short, calls, tuple(ran))

@@ -105,14 +105,23 @@ def call(run: Interpreter, function: External, arguments: Arguments) -> Value:
             for interceptor in LIBRARY.interceptors.get(key, ()):
                 result = interceptor(run, function, positional, keywords)
                 if result is not None:
+                    if result is INSPECTED:
+                        _count_as_unmodelled(run, name)
                     return result
         if model is not None:
             return invoke(run, model, positional, keywords)
     return unmodelled(run, name, [*positional, *keywords.values()])
 
 
+def _count_as_unmodelled(run: Interpreter, name: str) -> None:
+    """A model that did not run, as for arguments that do not fit it, has checked nothing."""
+    if run.library_calls.get(run.node) == (name, True):
+        run.library_calls[run.node] = name, False
+
+
 def unmodelled(run: Interpreter, name: str, operands: list[Value]) -> Value:
     """Call something of which at most the name is known."""
+    _count_as_unmodelled(run, name)
     result = unknown_from(*operands)
     if not LIBRARY.is_harmless(name):
         run.unseen_calls += 1

@@ -114,6 +114,8 @@ def call(
         run.judged.add(node)
     if closure.source is not run.source and not run.doubtful:
         run.foreign_functions[node] = closure.source
+    if run.whole_program:
+        run.run_by_script[node] = closure.source
     frame = Frame(closure.module, closure.source, node.scope, closure, None if is_entry else caller)
     frame.slots = bound
     frame.function = function

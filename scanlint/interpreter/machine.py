@@ -113,6 +113,7 @@ class Interpreter:
         # Functions that have run since this was last cleared.
         self.entered: set[nodes.Node] = set()
         self.foreign_functions: dict[nodes.Node, Source] = {}
+        self.run_by_script: dict[nodes.Node, Source] = {}
         self.models_used: set[str] = set()
         self.library_calls: dict[nodes.Node, tuple[str, bool]] = {}
         self.assignments: list[tuple[Site, Value]] = []

@@ -39,7 +39,7 @@ def encode(record: Record) -> str:
 
 def decode(text: str) -> Record:
     result, suppressions, read, probed = json.loads(text)
-    path, diagnostics, called, cut_short, calls, breaks_on = result
+    path, diagnostics, called, cut_short, calls, breaks_on, ran = result
     return Record(
         FileResult(
             path,
@@ -48,6 +48,7 @@ def decode(text: str) -> Record:
             cut_short,
             tuple(map(tuple, calls)),
             tuple(breaks_on),
+            tuple(map(tuple, ran)),
         ),
         [Suppression(Span(*span), *rest) for span, *rest in suppressions],
         read,

@@ -90,3 +90,21 @@ def test_a_caller_withdraws_a_warning_that_rests_on_an_unknown(tmp_path):
     write(tmp_path, {"library.py": library, "main.py": "import library\nlibrary.run(1)"})
     assert [found.severity for found in lint_paths([tmp_path / "library.py"])] == ["warning"]
     assert lint_paths([tmp_path / "library.py", tmp_path / "main.py"]) == []
+
+
+def test_a_fix_is_unsafe_in_a_function_that_a_working_script_also_runs(tmp_path):
+    library = (
+        "import theano, theano.tensor as T\n"
+        "def run(b):\n    return theano.scan(lambda h: h + b, [], T.zeros([1]), n_steps=3)"
+    )
+    faulty = "import library, theano.tensor as T\nlibrary.run(T.vector())"
+    write(
+        tmp_path, {"library.py": library, "faulty.py": faulty, "working.py": "import library\nlibrary.run(1)"}
+    )
+
+    def safety(*names):
+        (found,) = lint_paths([tmp_path / name for name in names])
+        return found.fix.safety
+
+    assert safety("library.py", "faulty.py") == "safe"
+    assert safety("library.py", "faulty.py", "working.py") == "unsafe"
