@@ -4,15 +4,26 @@ from __future__ import annotations
 
 import builtins
 import sys
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from scanlint.source import nodes
+from scanlint.source.file import Source
+
+BUILTINS = frozenset(dir(builtins))
+_verdicts: WeakKeyDictionary[Source, bool] = WeakKeyDictionary()
 
 
-@lru_cache(maxsize=32)
-def acts(tree: nodes.Module, as_main: bool = False) -> bool:
+def acts(source: Source, as_main: bool = False) -> bool:
     """Whether its top level assigns into an object, or calls anything but Python's own library."""
-    standard = set(dir(builtins)) - tree.scope.bound | {"__all__"}
+    if as_main:
+        return _acts(source.tree, as_main)
+    if source not in _verdicts:
+        _verdicts[source] = _acts(source.tree, as_main)
+    return _verdicts[source]
+
+
+def _acts(tree: nodes.Module, as_main: bool) -> bool:
+    standard = {"__all__", *(BUILTINS - tree.scope.bound)}
     pending = list(reversed(tree.body))
     while pending:
         node = pending.pop()
@@ -21,7 +32,7 @@ def acts(tree: nodes.Module, as_main: bool = False) -> bool:
         elif isinstance(node, nodes.Class):
             pending.extend(node.body)
         elif (isinstance(node, nodes.Assign) and any(map(_is_inside_object, node.targets))) or (
-            isinstance(node, nodes.Call) and _root(node) not in standard
+            isinstance(node, nodes.Call) and _root(node) not in standard and not _runs_tests(node)
         ):
             return True
         elif not isinstance(node, nodes.Function) and (as_main or not _is_main_guard(node)):
@@ -49,6 +60,15 @@ def _root(node: nodes.Node) -> str:
     while isinstance(node, (nodes.Call, nodes.Attribute, nodes.Subscript)):
         node = node.function if isinstance(node, nodes.Call) else node.value
     return node.id if isinstance(node, nodes.Name) else "str" if isinstance(node, nodes.Constant) else ""
+
+
+def _runs_tests(call: nodes.Call) -> bool:
+    """As `pytest.main()` does. The tests are entry points of their own."""
+    function = call.function
+    if not isinstance(function, nodes.Attribute) or function.name != "main":
+        return False
+    owner = function.value
+    return (owner.name if isinstance(owner, nodes.Attribute) else _root(owner)).endswith("test")
 
 
 def _is_main_guard(statement: nodes.Node) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -20,6 +19,13 @@ if TYPE_CHECKING:
     from scanlint.source.project import Location
 
 MAX_REEXPORTS = 20
+# How many imports of imports are run in their turn, for a script and for a file that only defines things.
+# A large package leads everywhere; the rest of it is run when it is needed.
+SCRIPT_IMPORTS, LIBRARY_IMPORTS = 32, 2
+
+
+def indirect_allowance(source: Source) -> int:
+    return SCRIPT_IMPORTS if effects.acts(source, as_main=True) else LIBRARY_IMPORTS
 
 
 def execute_import(run: Interpreter, node: nodes.Import) -> bool:
@@ -64,7 +70,7 @@ def _import(run: Interpreter, dotted: str, level: int) -> list[Value]:
             chain.append(_submodule(run, parent, name) or UNKNOWN)
         else:
             chain.append(attributes.get(run, parent, name))
-    _run_if_it_acts(run, chain[-1])
+    _run_if_it_acts(run, chain[-1], direct=run.frame.source is run.source)
     return chain
 
 
@@ -76,7 +82,7 @@ def _find(run: Interpreter, importer: Source, name: str, level: int) -> Module |
 def _import_from(run: Interpreter, owner: Value, name: str) -> Value:
     if not isinstance(owner, Module):
         return attributes.get(run, owner, name)
-    _run_if_it_acts(run, _submodule(run, owner, name))
+    _run_if_it_acts(run, _submodule(run, owner, name), direct=run.frame.source is run.source)
     if owner.frame is not None and name in owner.frame.slots:
         value: Value = owner.frame.slots[name]
         return value
@@ -102,28 +108,27 @@ def _tree(module: Module) -> nodes.Module | None:
         return None
 
 
-def _run_if_it_acts(run: Interpreter, module: Value | None) -> None:
+def _run_if_it_acts(run: Interpreter, module: Value | None, direct: bool) -> None:
     """Run a module now if that can matter. One that only defines things waits until it is needed."""
     if not isinstance(module, Module) or module.is_scanned or run.importing_late:
         return
+    if not direct:
+        if run.indirect_imports_left == 0:
+            return
+        run.indirect_imports_left -= 1
     module.is_scanned = True
     source = module.location.source
     tree = _tree(module)
     if source is None or tree is None or module.frame is not None:
         return
-    if effects.acts(tree):
+    if effects.acts(source):
         _load(run, module, late=False)
-    elif run.is_script and not _is_index_of(module, run.source):
-        # What it imports may define flags or set options.
-        for statement in tree.body:
-            for imported in _named_by(run, source, statement) if isinstance(statement, nodes.Import) else ():
-                _run_if_it_acts(run, imported)
-
-
-def _is_index_of(module: Module, source: Source) -> bool:
-    """Whether it is a package around the file. Seen from inside, a package's index leads everywhere."""
-    folder = module.location.folder
-    return folder is not None and source.path.startswith(folder + os.sep)
+        return
+    # What it imports may define flags or set options.
+    for statement in tree.body:
+        if isinstance(statement, nodes.Import) and run.indirect_imports_left:
+            for imported in _named_by(run, source, statement):
+                _run_if_it_acts(run, imported, direct=False)
 
 
 def _named_by(run: Interpreter, importer: Source, statement: nodes.Import) -> Iterator[Module | None]:

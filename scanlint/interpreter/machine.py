@@ -9,7 +9,6 @@ from scanlint.interpreter import (
     attributes,
     calls,
     classes,
-    effects,
     expressions,
     flow,
     forgetting,
@@ -73,7 +72,7 @@ class Interpreter:
         self.heap = Heap()
         self.states: dict[type, Any] = {type(state): state for state in states}
         self.main = Module(Location(source, None), is_main=True)
-        self.is_script = effects.acts(source.tree, as_main=True)
+        self.indirect_imports_left = imports.indirect_allowance(source)
         self.modules: dict[Location, Module] = {}
 
         # The circumstances of the current path.

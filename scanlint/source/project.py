@@ -37,6 +37,9 @@ class Dependencies:
         self.read: set[str] = set()
         # Paths that were looked for, with what `kind_of` found there.
         self.probed: dict[str, str] = {}
+        # Look-ups whose paths are recorded above already, by folder and name.
+        self.answered: dict[tuple[str, str], Location | None] = {}
+        self.searched: set[str] = set()
 
 
 def kind_of(path: str) -> str:
@@ -64,6 +67,7 @@ class Project:
         self._sources[source.path] = source
         self._kinds[source.path] = "file"
         self._folders.clear()
+        self._record.answered.clear()
 
     def overridden(self, sources: Mapping[str, Source]) -> Project:
         """Another project, which shares the trees of all files but these."""
@@ -143,6 +147,12 @@ class Project:
         return Location(initial, folder)
 
     def _within(self, folder: str, name: str) -> Location | None:
+        answered = self._record.answered
+        if (folder, name) not in answered:
+            answered[folder, name] = self._look_up(folder, name)
+        return answered[folder, name]
+
+    def _look_up(self, folder: str, name: str) -> Location | None:
         path = f"{folder.rstrip(os.sep)}{os.sep}{name}"
         is_folder = self._kind(path) == "folder"
         if not (is_folder and self._is_package(path)) and self._kind(path + ".py") == "file":
@@ -157,7 +167,9 @@ class Project:
             usable = [place for place in places if place and os.path.basename(place) not in INSTALLED]
             self._folders[folder] = list(dict.fromkeys(usable)), record.probed
         known, probed = self._folders[folder]
-        self._record.probed.update(probed)
+        if folder not in self._record.searched:
+            self._record.searched.add(folder)
+            self._record.probed.update(probed)
         return known
 
     def _package_root(self, folder: str) -> str | None:
@@ -167,4 +179,4 @@ class Project:
         return next(filter(self._is_root, ancestors(folder)), None)
 
     def _is_root(self, folder: str) -> bool:
-        return any(self._kind(os.path.join(folder, marker)) for marker in ROOT_MARKERS)
+        return any(self._kind(f"{folder.rstrip(os.sep)}{os.sep}{marker}") for marker in ROOT_MARKERS)
