@@ -38,6 +38,7 @@ MISTAKES = [
     ("unfed-placeholder", "s.run(tf.clip_by_global_norm([w, x], 1.0{})[0][0])", "", ", use_norm=w[0]"),
     ("unfed-placeholder", "s.run(tf.clip_by_global_norm([w], y[0])[{}])", "0", "1"),
     ("unfed-placeholder", "s.run(tf.meshgrid(w, tf.reshape(y, [3]))[{}])", "1", "0"),
+    ("unfed-placeholder", "s.run(tf.nn.dropout({}, 1.0, tf.shape(y)))", "y", "w"),
     ("unfed-placeholder", "s.run(tf.assert_{})", "positive(x)", "rank(x, 2)"),
     ("uninitialized-variable", "v = tf.Variable(1.0); s.run({})", "v", "tf.Variable(v * 2).initializer"),
     ("uninitialized-variable", "v = tf.Variable(1.0); s.run(v.assign({}))", "v + 1", "w[0]"),

@@ -10,13 +10,17 @@ from scanlint.api import (
     Fix,
     Note,
     Safety,
+    Site,
     add_suffix,
     describe_shape,
+    nodes,
     reach,
     rule,
     size_notes,
     wrap,
 )
+
+from ._feeds import written_entry
 
 
 @rule(
@@ -61,7 +65,7 @@ def _not_a_dict(event: FeedNotDict) -> Finding:
 
 def _symbolic(event: FeedRefused) -> Finding:
     target, value = event.target, event.value
-    direct = event.written is not None and "tensorflow.Tensor" in value.type_names
+    direct = _written(event) is not None and "tensorflow.Tensor" in value.type_names
     return Finding(
         event.site,
         f"{target.label} is fed a symbolic tensor, not a value",
@@ -81,7 +85,7 @@ def _misshapen(event: FeedRefused) -> Finding:
         f"{target.label} takes shape {declared}, but is fed shape {given}",
         notes=[
             Note(target.site, f"declared with shape {declared}"),
-            Note(event.written or value.site, f"this has shape {given}"),
+            Note(_written(event) or value.site, f"this has shape {given}"),
             *size_notes(event.dims),
         ],
         effect="TensorFlow raises ValueError when this runs",
@@ -103,7 +107,7 @@ def _unreadable(event: FeedUnreadable) -> Finding:
         f"{event.target.label} takes an array of numbers, but is fed {given}",
         notes=[
             Note(event.target.site, "it is declared here"),
-            Note(event.written, "this makes no such array"),
+            Note(_written(event), "this makes no such array"),
         ],
         effect="TensorFlow raises an error when this runs",
         raises="TypeError" if event.rows is None and "int" in (event.target.dtype or "") else "ValueError",
@@ -111,11 +115,24 @@ def _unreadable(event: FeedUnreadable) -> Finding:
     )
 
 
+def _written(event: FeedRefused | FeedUnreadable) -> Site | None:
+    return written_entry(event.entry_in_feed, event.site)[1]
+
+
+def _session(event: FeedRefused) -> Site | None:
+    """As the call spells it; None if that relies on the default session."""
+    call = event.site.node
+    if not event.on_session:
+        return event.site.argument(1, "session")
+    method = call.function if isinstance(call, nodes.Call) else None
+    return event.site.at(method.value) if isinstance(method, nodes.Attribute) else None
+
+
 def _evaluate_first(event: FeedRefused) -> Fix | None:
-    if event.written is None:
+    written, session = _written(event), _session(event)
+    if written is None or (session is None and event.on_session):
         return None
     if any(node.op == "tensorflow.placeholder" for node in reach([event.value]).possibly):
         return None
-    if event.session is None:
-        return Fix(Safety.UNSAFE, add_suffix(event.written, ".eval()"))
-    return Fix(Safety.UNSAFE, wrap(event.written, f"{event.session.text}.run(", ")"))
+    edits = add_suffix(written, ".eval()") if session is None else wrap(written, f"{session.text}.run(", ")")
+    return Fix(Safety.UNSAFE, edits)

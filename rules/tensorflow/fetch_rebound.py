@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from scanlint.api import Finding, Fix, Note, Safety, Site, ValueFetched, fresh_name, nodes, replace, rule
 
+from ._feeds import written_entry
+
 
 @rule("fetch-rebound", symptoms=("Fetch argument", "has invalid type", "unhashable type: 'numpy.ndarray'"))
 def fetch_rebound(event: ValueFetched) -> Iterator[Finding]:
@@ -24,7 +26,8 @@ def fetch_rebound(event: ValueFetched) -> Iterator[Finding]:
             loss_value = session.run(loss)
     """
     role = "a key of the feed" if event.is_fed else "a fetch"
-    subject = f"`{event.written.text}`" if event.written and "\n" not in event.written.text else role
+    written = event.written or written_entry(event.entry_in_feed, event.site)[0]
+    subject = f"`{written.text}`" if written and "\n" not in written.text else role
     source = "an earlier run gave it this value" if event.from_run else "the value comes from here"
     was_rebound = event.from_run or event.is_fed
     yield Finding(

@@ -73,7 +73,7 @@ def _totals(program: Program) -> dict[Tensor, Site]:
 
 
 def _source(tensor: Tensor) -> Tensor:
-    while tensor.inputs and tensor.op.rpartition(".")[2] in RESHAPES + COPIES:
+    while tensor.inputs and tensor.operation in RESHAPES + COPIES:
         tensor = tensor.inputs[0]
     return tensor
 
@@ -106,7 +106,7 @@ def _is_target(tensor: Tensor) -> bool:
 
 def _was_given_an_axis(column: Tensor) -> bool:
     """Whether a reshaping made the column, before any entrywise op on it alone."""
-    while column.op.rpartition(".")[2] not in RESHAPES:
+    while column.operation not in RESHAPES:
         wide = [operand for operand in column.inputs if operand.shape != ()]
         if len(wide) != 1 or wide[0].shape != column.shape:
             return False

@@ -66,6 +66,15 @@ class TensorsFetched(Event):
     complete: bool
 
 
+class FeedEntry(NamedTuple):
+    """One key and value of a feed."""
+
+    # The expression that made the dict, the entry's place in it, and how many entries it has by now.
+    feed: Site | None
+    position: int
+    length: int
+
+
 @dataclass(eq=False)
 class FeedRefused(Event):
     target: Tensor
@@ -73,10 +82,10 @@ class FeedRefused(Event):
     value: Tensor
     # The sizes at odds; none if the ranks differ.
     dims: tuple[Dim, ...]
-    # The value as it is written in the run's own call, if it is.
-    written: Site | None
-    # The session as the call spells it; None if that relies on the default session.
-    session: Site | None
+    # None if the value is only a part of an entry's.
+    entry_in_feed: FeedEntry | None
+    # Whether the call is `Session.run`, and not the method of a tensor or an operation.
+    on_session: bool
 
 
 @dataclass(eq=False)
@@ -84,7 +93,7 @@ class FeedUnreadable(Event):
     """A value that makes no array of numbers is fed: `None`, or a list whose rows differ."""
 
     target: Tensor
-    written: Site | None
+    entry_in_feed: FeedEntry | None
     # The shapes of two rows; None if the value is `None`.
     rows: tuple[Shape, Shape] | None
 
@@ -133,9 +142,10 @@ class ValueFetched(Event):
     # Where it was made, and whether that was a run.
     origin: Site | None
     from_run: bool
-    # How it is written in the call, if it is.
+    # How a fetch is written in the call, if it is.
     written: Site | None
-    is_fed: bool
+    is_fed: bool = False
+    entry_in_feed: FeedEntry | None = None
 
 
 @dataclass(eq=False)

@@ -93,6 +93,7 @@ RENAMED = {
     "diag_part": "linalg.tensor_diag_part",
     "div_no_nan": "math.divide_no_nan",
     "get_static_value": "python.framework.tensor_util.constant_value contrib.util.constant_value",
+    "nn.ctc_loss": "python.ops.ctc_ops.ctc_loss",
     "is_tensor": "contrib.framework.is_tensor",
     "matrix_band_part": "linalg.band_part",
     "matrix_determinant": "linalg.det",

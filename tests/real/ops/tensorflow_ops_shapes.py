@@ -49,6 +49,19 @@ NEW_SHAPES = [
 ]
 
 OPS = [
+    op("tf.contrib.seq2seq.tile_batch({a}, {k})", a="[m,n] | [m]", only="tf-1.15"),
+    op("tf.unique_with_counts({a})", a="int32[n] | float32[n]"),
+    op("from tensorflow.python.ops import gen_array_ops; gen_array_ops.fill({shape}, 1.0)"),
+    op("from tensorflow.python.ops import array_ops; array_ops.prevent_gradient({a})", only="tf-1.15"),
+    op(
+        "from tensorflow.python.ops import random_ops; random_ops.parameterized_truncated_normal([{m}, {n}], means=1.0)"
+    ),
+    op(
+        "from tensorflow.python.framework import common_shapes; "
+        "common_shapes.broadcast_shape({a}.get_shape(), {b}.get_shape()).as_list()",
+        a="constant",
+        b="constant",
+    ),
     op("tf.{each}({sizes})", each="zeros ones random_normal truncated_normal random_uniform", sizes=SIZES),
     op("tf.fill({sizes}, {b})", sizes=SIZES, b="any []"),
     op(

@@ -19,6 +19,19 @@ ASSERTIONS = {
 OPS = [
     op("tf.placeholder_with_default({a}, {to})", a="any [m,n]", to=["None", "[None, {n}]", "[{m}, {n}]"]),
     op("tf.Variable({a})", a=START),
+    op("tf.is_variable_initialized(tf.Variable({a}))", a=START),
+    op("with tf.control_dependencies([tf.initialize_all_tables()]):\n    kept = tf.identity({a})\nkept"),
+    op(
+        "with tf.control_dependencies([tf.tables_initializer()]):\n    kept = tf.identity({a})\nkept",
+        only=NEW,
+    ),
+    op(
+        "tf.initializers.{each}()([{m}, {n}])",
+        each="constant glorot_normal glorot_uniform ones orthogonal random_normal random_uniform "
+        "truncated_normal variance_scaling zeros",
+        only=NEW,
+    ),
+    op("tf.keras.initializers.{each}()([{m}, {n}])", each="Constant glorot_normal glorot_uniform", only=NEW),
     op("tf.Variable({a})[0].assign({b})", a="constant float32[m,n]", b="constant float32[n]"),
     op("with tf.variable_scope('s'):\n    w = tf.get_variable('w', {shape})\nstr(w.name)"),
     op("tf.tuple([{a}, None, {b}])", a="input | constant", b="input | constant"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scanlint.events.tf_graph import FeedNotDict, FeedRefused, FeedUnreadable
+from scanlint.events.tf_graph import FeedEntry, FeedNotDict, FeedRefused, FeedUnreadable
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.tensorflow.dtypes import FLOATS, INTEGERS
 from scanlint.frameworks.tensorflow.graph.fetches import is_proven_none, refuse_plain
@@ -13,7 +13,6 @@ from scanlint.frameworks.tensorflow.graph.placeholders import PLACEHOLDER, WITH_
 from scanlint.frameworks.tensorflow.graph.tensor_names import looked_up
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, tf
 from scanlint.frameworks.tensorflow.unification import shapes_differ
-from scanlint.source import nodes
 from scanlint.tensors import ANY, Tensor
 from scanlint.tensors.shape import differ
 from scanlint.values import UNKNOWN, Context, Mapping, Sequence, Value, as_items, is_none
@@ -30,10 +29,10 @@ PASSING_ON = ("cast", "to_float", "to_double", "to_int32", "to_int64", "convert_
 
 
 class Feed:
-    def __init__(self, context: Context, feed_dict: Value, graph: Graph | None, session: Site | None) -> None:
+    def __init__(self, context: Context, feed_dict: Value, graph: Graph | None, on_session: bool) -> None:
         self.graph = graph
         self.context = context
-        self.session = session
+        self.on_session = on_session
         self.origin: Site | None = feed_dict.origin if isinstance(feed_dict, Mapping) else None
         # Each tensor that may be fed, and what is known of it then.
         self.fed: dict[Tensor, Tensor] = {}
@@ -43,29 +42,14 @@ class Feed:
         if isinstance(feed_dict, Mapping):
             self.complete = OPEN not in feed_dict.slots
             entries = [entry for slot, entry in feed_dict.slots.items() if slot is not OPEN]
-            for (key, value), written in zip(entries, self._places(len(entries)), strict=True):
-                self._add(key, value, 0, written)
+            for position, (key, value) in enumerate(entries):
+                self._add(key, value, 0, FeedEntry(self.origin, position, len(entries)))
         elif isinstance(feed_dict, Sequence) and feed_dict.items:
             context.emit(FeedNotDict(feed_dict.kind))
         elif isinstance(feed_dict, GraphTensor) and not feed_dict.opaque:
             context.emit(FeedNotDict("tensor or operation"))
 
-    def _places(self, count: int) -> list[Site | None]:
-        """Each value's expression, if the dict is written out in the call."""
-        origin = self.origin
-        if not (origin and isinstance(origin.node, nodes.DictDisplay) and self.context.site.contains(origin)):
-            return [None] * count
-        is_plain = len(origin.node.values) == count and None not in origin.node.keys
-        return [origin.at(value) for value in origin.node.values] if is_plain else [None] * count
-
-    def _key_of(self, value: Site) -> Site | None:
-        display = self.origin.node if self.origin else None
-        key = (
-            display.keys[display.values.index(value.node)] if isinstance(display, nodes.DictDisplay) else None
-        )
-        return None if key is None else value.at(key)
-
-    def _add(self, key: Value, value: Value, depth: int, written: Site | None = None) -> None:
+    def _add(self, key: Value, value: Value, depth: int, entry: FeedEntry | None = None) -> None:
         key = looked_up(self.graph, key)
         keys, values = as_items(key), as_items(value)
         if keys is not None and depth < MAX_DEPTH:
@@ -76,27 +60,27 @@ class Feed:
                 self._add(part, given, depth + 1)
         elif not isinstance(key, GraphTensor):
             self.complete = False
-            refuse_plain(self.context, key, written and self._key_of(written), is_fed=True)
+            refuse_plain(self.context, key, None, is_fed=True, entry=entry)
         elif key.opaque:
             self.fed[key] = key
             self.complete &= bool(key.alternatives) and depth < MAX_DEPTH
             for alternative in key.alternatives if self.complete else ():
                 self._add(alternative, UNKNOWN, depth + 1)
         else:
-            self.fed[key] = self._checked(key, value, written)
+            self.fed[key] = self._checked(key, value, entry)
             if key.op.endswith(PASSING_ON) and key.inputs and key.inputs[0].dtype in (None, key.dtype):
                 self.fed.setdefault(key.inputs[0], key.inputs[0])
 
-    def _checked(self, target: GraphTensor, value: Value, written: Site | None) -> GraphTensor:
+    def _checked(self, target: GraphTensor, value: Value, entry: FeedEntry | None) -> GraphTensor:
         symbolic = _symbolic_in(value, 0)
         if symbolic is not None:
             return self._refuse(
-                FeedRefused(target, symbolic, (), written if symbolic is value else None, self.session),
+                FeedRefused(target, symbolic, (), entry if symbolic is value else None, self.on_session),
                 target,
             )
         array = Array.convert(self.context, value)
         if array.shape is None:
-            unreadable = self._unreadable(target, value, written)
+            unreadable = self._unreadable(target, value, entry)
             return target if unreadable is None else self._refuse(unreadable, target)
         declared = (ANY,) * len(array.shape) if target.shape is None else target.shape
         pairs = list(zip(array.shape, declared, strict=False))
@@ -107,19 +91,21 @@ class Feed:
             if only_batch and target.op not in DECLARING:
                 return GraphTensor(target.dtype, None)
             odd = odd if len(declared) == len(array.shape) else ()
-            return self._refuse(FeedRefused(target, array, odd[:2], written, self.session), target)
+            return self._refuse(FeedRefused(target, array, odd[:2], entry, self.on_session), target)
         shape = tuple(own if own.size is not None else given for given, own in pairs)
         return GraphTensor(target.dtype, shape, array.contents if target.dtype in INTEGERS else None)
 
-    def _unreadable(self, target: GraphTensor, value: Value, written: Site | None) -> FeedUnreadable | None:
+    def _unreadable(
+        self, target: GraphTensor, value: Value, entry: FeedEntry | None
+    ) -> FeedUnreadable | None:
         if target.dtype not in (*FLOATS, *INTEGERS):
             return None
         if target.shape and is_proven_none(self.context, value):
-            return FeedUnreadable(target, written, None)
+            return FeedUnreadable(target, entry, None)
         rows = (Array.convert(self.context, row).shape for row in dict.fromkeys(as_items(value) or ()))
         shapes = [shape for shape in rows if shape is not None]
         odd = next((shape for shape in shapes if shapes_differ(shape, shapes[0])), None)
-        return None if odd is None else FeedUnreadable(target, written, (shapes[0], odd))
+        return None if odd is None else FeedUnreadable(target, entry, (shapes[0], odd))
 
     def _refuse(self, event: FeedRefused | FeedUnreadable, target: GraphTensor) -> GraphTensor:
         self.context.emit(event)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from scanlint.events.tf_graph import ValueFetched
+from scanlint.events.tf_graph import FeedEntry, ValueFetched
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.dtypes import FLOATS, INTEGERS
@@ -63,7 +63,9 @@ def is_proven_none(context: Context, value: Value) -> bool:
     return is_none(value) and context.whole_program and not is_option
 
 
-def refuse_plain(context: Context, value: Value, written: Site | None, is_fed: bool = False) -> None:
+def refuse_plain(
+    context: Context, value: Value, written: Site | None, is_fed: bool = False, entry: FeedEntry | None = None
+) -> None:
     """Report a fetch or a feed's key that is surely no part of a graph. A string may be a tensor's name."""
     found: tuple[str, Site | None, bool]
     if isinstance(value, Result):
@@ -80,7 +82,7 @@ def refuse_plain(context: Context, value: Value, written: Site | None, is_fed: b
         found = "a function that has not been called", None, False
     else:
         return
-    context.emit(ValueFetched(*found, written, is_fed))
+    context.emit(ValueFetched(*found, written, is_fed, entry))
 
 
 class Fetches:

@@ -43,7 +43,7 @@ ELEMENTWISE = _words("add sub subtract div divide truediv mul multiply")
 
 
 def _kind(tensor: Tensor) -> str:
-    name = tensor.op.rpartition(".")[2]
+    name = tensor.operation
     if name.startswith("__"):
         name = name.strip("_")
         return name[1:] if name.startswith("r") else name

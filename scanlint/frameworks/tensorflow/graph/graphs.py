@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from scanlint.events.tf_graph import GraphsMixed
 from scanlint.frameworks.tensorflow.graph.state import Manager, Table, entering, method
 from scanlint.frameworks.tensorflow.tensor import CREATION_HOOKS, GraphTensor, members
-from scanlint.values import NONE, UNKNOWN, Cell, Context, External, Value
+from scanlint.values import NONE, UNKNOWN, Cell, Context, External, Unknown, Value
 from scanlint.values.models import LIBRARY, Keywords, intercept, model
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Graph(Value):
         self.named_variables: Table[str, Variable] = Table()
         # By names such as "x:0"; None where it is not known which tensor has the name.
         self.named_tensors: Table[str, GraphTensor] = Table()
-        self.name_scopes: Cell[tuple[Value, ...]] = Cell(())
+        self.name_scopes: Cell[tuple[Unknown, ...]] = Cell(())
         self.collections: Table[str, Members] = Table(lambda first, second: first.merged(second))
         # Set once it holds variables that the models have not listed, or has lost count of a collection.
         self.hides_variables: Cell[bool] = Cell(unseen_calls is None)

@@ -19,11 +19,14 @@ INITIALIZERS = """
     random_uniform_initializer truncated_normal_initializer uniform_unit_scaling_initializer
     glorot_normal_initializer glorot_uniform_initializer variance_scaling_initializer
     contrib.layers.xavier_initializer contrib.layers.xavier_initializer_conv2d
-    contrib.layers.variance_scaling_initializer
+    contrib.layers.variance_scaling_initializer keras.initializers.Constant keras.initializers.glorot_normal
+    keras.initializers.glorot_uniform initializers.constant initializers.glorot_normal initializers.glorot_uniform
+    initializers.ones initializers.orthogonal initializers.random_normal initializers.random_uniform
+    initializers.truncated_normal initializers.variance_scaling initializers.zeros
 """
 BY_COLLECTION = {GLOBAL: "global_variables_initializer", LOCAL: "local_variables_initializer"}
 
-harmless(*tf("initializers keras.initializers keras.regularizers tables_initializer initialize_all_tables"))
+harmless(*tf("initializers keras.initializers keras.regularizers"))
 
 
 class Initializer(Value):
@@ -95,6 +98,20 @@ def variables_initializer(context: Context, var_list: Value, name: Value = NONE)
     items = as_items(var_list)
     known = items is not None and all(isinstance(item, Variable) and item.identified for item in items)
     return _initializing(context, "variables_initializer", items or (), items if known else None)
+
+
+@model(*tf("tables_initializer initialize_all_tables"))
+def tables_initializer(context: Context, name: Value = NONE) -> Operation:
+    """It gives no variable a value. The tables, and what they are filled from, are not followed."""
+    return operation(context, "tensorflow.tables_initializer", [UNKNOWN])
+
+
+@op("tensorflow.is_variable_initialized", pure=False)
+def is_initialized(variable: Value) -> GraphTensor:
+    result = GraphTensor("bool", ())
+    # It does not read the variable.
+    result.inputs = ()
+    return result
 
 
 @method(f"{VARIABLE}.initializer", is_property=True)

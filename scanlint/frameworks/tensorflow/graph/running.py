@@ -23,7 +23,6 @@ from scanlint.frameworks.tensorflow.graph.needs import Needs, first_needing, nee
 from scanlint.frameworks.tensorflow.graph.sessions import Session, Sessions, default_session
 from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members
-from scanlint.source import nodes
 from scanlint.tensors import Shape, Tensor
 from scanlint.values import NONE, Context, Value, is_none
 
@@ -48,11 +47,8 @@ def run(
     options: Value = NONE,
     run_metadata: Value = NONE,
 ) -> Value:
-    site = context.site
-    callee = site.node.function if isinstance(site.node, nodes.Call) else None
-    spelt = site.at(callee.value) if isinstance(callee, nodes.Attribute) else None
-    wanted = Fetches(context, fetches, session.graph, site.argument(0, "fetches"))
-    return _run(context, session, wanted, Feed(context, feed_dict, session.graph, spelt))
+    wanted = Fetches(context, fetches, session.graph, context.site.argument(0, "fetches"))
+    return _run(context, session, wanted, Feed(context, feed_dict, session.graph, on_session=True))
 
 
 @method(*members("eval"), "tensorflow.Operation.run")
@@ -66,7 +62,7 @@ def evaluate(context: Context, node: GraphTensor, feed_dict: Value = NONE, sessi
             last = context.state(Sessions).last_closed.get()
             opened, closed = (last.site, last.closed.get() or None) if last else (None, None)
             context.emit(SessionMissing(opened, closed, implicit=True))
-    feed = Feed(context, feed_dict, node.graph, context.site.argument(1, "session"))
+    feed = Feed(context, feed_dict, node.graph, on_session=False)
     return _run(
         context,
         session if isinstance(session, Session) else None,

@@ -65,7 +65,7 @@ def zeros_like(
     return GraphTensor(read_dtype(dtype, tensor.dtype), tensor.shape)
 
 
-@op("tensorflow.fill")
+@op(*tf("fill python.ops.gen_array_ops.fill"))
 def fill(context: Context, dims: Value, value: GraphTensor, name: Value = NONE) -> GraphTensor:
     return GraphTensor(value.dtype, read_shape(context, dims, "dims"))
 
@@ -129,6 +129,13 @@ def random_normal(
     if read_dtype(dtype) in INTEGERS:
         raise DTypeConflict(f"a normal distribution needs a floating-point dtype, not {read_dtype(dtype)}")
     return _drawn(context, shape, dtype, mean, stddev)
+
+
+@op("tensorflow.python.ops.random_ops.parameterized_truncated_normal")
+def bounded_normal(
+    context: Context, shape: Value, *, dtype: Value = NONE, **parameters: Value
+) -> GraphTensor:
+    return _drawn(context, shape, dtype)
 
 
 @op("tensorflow.random_uniform")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from scanlint.frameworks.tensorflow.conversion import constant_tensor
 from scanlint.frameworks.tensorflow.dtypes import read_dtype
 from scanlint.frameworks.tensorflow.static_shape import TensorShape, declared_shape, vector_entries
-from scanlint.frameworks.tensorflow.tensor import GraphTensor, op
+from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
 from scanlint.frameworks.tensorflow.unification import unsure
 from scanlint.tensors import ANY, Dim, ShapeConflict
 from scanlint.tensors.algebra import broadcast
@@ -38,7 +38,7 @@ def broadcast_dynamic_shape(shape_x: GraphTensor, shape_y: GraphTensor) -> Graph
     return GraphTensor(shape_x.dtype, (ANY if entries is None else Dim(len(entries)),), entries)
 
 
-@model("tensorflow.broadcast_static_shape")
+@model(*tf("broadcast_static_shape python.framework.common_shapes.broadcast_shape"))
 def broadcast_static_shape(shape_x: Value, shape_y: Value) -> TensorShape:
     try:
         return TensorShape(broadcast(declared_shape(shape_x), declared_shape(shape_y)))

@@ -90,6 +90,9 @@ def dropout(
         same_dtype(x, chance, what="the tensor and the probability")
         with_rank(chance.shape, 0, "the probability")
     result.squashed = x.squashed
+    if not is_none(noise_shape) and not isinstance(chance, GraphTensor):
+        # When nothing is dropped, the shape of the noise is not looked at.
+        result.inputs, result.partial = (x,), True
     return result
 
 

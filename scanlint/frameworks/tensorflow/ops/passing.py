@@ -49,6 +49,11 @@ def identity(input: GraphTensor, name: Value = NONE) -> GraphTensor:
     return copy_of(input)
 
 
+@op("tensorflow.python.ops.array_ops.prevent_gradient")
+def prevent_gradient(input: GraphTensor, message: Value = NONE, name: Value = NONE) -> GraphTensor:
+    return copy_of(input)
+
+
 @op("tensorflow.Print")
 def print_values(
     input_: GraphTensor,

@@ -20,7 +20,7 @@ from scanlint.tensors import ANY, OPEN, Dim, Shape, ShapeConflict, describe_shap
 from scanlint.tensors.algebra import blurred, broadcast, inserted, reshaped, swapped, tiled, transposed
 from scanlint.tensors.shape import normal_axis, product, unify, with_rank
 from scanlint.tensors.sizes import derived
-from scanlint.values import NONE, Context, Value, as_items, is_none
+from scanlint.values import NONE, UNKNOWN, Context, Value, as_int, as_items, is_none
 
 
 @op("tensorflow.reshape")
@@ -124,6 +124,15 @@ def tile(context: Context, input: GraphTensor, multiples: Value, name: Value = N
         return GraphTensor(input.dtype, blurred(input.shape))
     shape = with_rank(input.shape, len(repeats), f"a tensor tiled by {describe_shape(repeats)}")
     return GraphTensor(input.dtype, tiled(shape, repeats))
+
+
+@op("tensorflow.contrib.seq2seq.tile_batch")
+def tile_batch(t: Value, multiplier: Value, name: Value = NONE) -> Value:
+    """Nested structures of tensors are left unknown."""
+    if not isinstance(t, GraphTensor):
+        return UNKNOWN
+    shape = unsure(t.shape)
+    return GraphTensor(t.dtype, (product((shape[0], Dim(as_int(multiplier)))), *shape[1:]) if shape else None)
 
 
 @op("tensorflow.broadcast_to")

@@ -39,11 +39,13 @@ from scanlint.values import (
     SliceValue,
     Value,
     as_int,
+    as_items,
     is_none,
 )
 from scanlint.values.models import constant
 
 UNIQUE = RecordType("Unique", ("y", "idx"))
+COUNTED = RecordType("UniqueWithCounts", ("y", "idx", "count"))
 
 constant("tensorflow.newaxis", None)
 
@@ -298,3 +300,9 @@ def unique(x: GraphTensor, out_idx: Value = NONE, name: Value = NONE) -> Value:
         (GraphTensor(x.dtype, (OPEN,)), GraphTensor(read_dtype(out_idx, "int32"), shape)),
         record=UNIQUE,
     )
+
+
+@op("tensorflow.unique_with_counts")
+def unique_with_counts(x: GraphTensor, out_idx: Value = NONE, name: Value = NONE) -> Value:
+    counts = GraphTensor(read_dtype(out_idx, "int32"), (OPEN,))
+    return Sequence("tuple", (*(as_items(unique(x, out_idx)) or ()), counts), record=COUNTED)
