@@ -57,7 +57,7 @@ def shape_mismatch(event: OpRefused, program: Program) -> Iterator[Finding]:
     Theano stretches only axes that are flagged as broadcastable, not every axis of size 1 as NumPy does. A
     shared variable has no flags unless it asks for them. The fix adds the flag. Theano checks sizes only when
     an op runs, so an op that no function computes is not reported, and nor are the lengths of a shared
-    variable that `set_value` or an update may change.
+    variable that `set_value` or an update may change. The gradient of a linear cost does not compute the cost.
 
     Bad:
         batch = theano.shared(np.zeros((2, 3)))

@@ -42,7 +42,8 @@ def computed_function_input(function: FunctionCompiled, program: Program) -> Ite
     followed by `function([x], ...)`, which skips the scaling.
 
     The fix declares a free variable of the same dtype and rank. It is safe if every function that needs the
-    variable takes it as an input, and nothing relies on a broadcastable axis.
+    variable takes it as an input, no unseen code gets hold of its graph, and nothing relies on a broadcastable
+    axis.
 
     Bad:
         prices = T.zeros([3])

@@ -17,6 +17,7 @@ from scanlint.api import (
     size_notes,
 )
 
+from ..common._refusal import with_article
 from ._concrete_arguments import make_concrete
 from ._repairs import dtype_text, fix_of, is_fill
 from ._wording import counted, listed, named
@@ -44,7 +45,8 @@ def function_argument_mismatch(call: FunctionCalled, program: Program) -> Iterat
     without loss, unless `allow_input_downcast=True`. A list or a number is accepted if its values survive.
 
     Safe fixes replace `T.zeros` or `T.ones` by NumPy's, and take the value of a shared variable or of a
-    constant expression. Converting an array with `.astype` is unsafe.
+    constant expression. They are unsafe where other code may need the symbolic value, and so is converting an
+    array with `.astype`.
 
     Bad:
         values = T.vector("values")
@@ -116,7 +118,7 @@ def _refused(call: FunctionCalled, argument: CallArgument, program: Program) -> 
         advice = "pass its `.get_value()`, or use `givens`" if kind == "shared" else "pass a NumPy array"
         fix = make_concrete(call, argument, site, program)
     elif argument.fault == "rank":
-        message = f"{name} has rank {declared.rank}, but is given {value.describe()}"
+        message = f"{name} has rank {declared.rank}, but is given {with_article(value.describe())}"
         advice = "reshape the argument, or declare the input with its rank"
     elif argument.fault == "length":
         axis = int(argument.detail)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from scanlint.api import Finding, GradientTaken, Note, Tensor, add_suffix, reach, remove_item, rule
 
+from ..common._refusal import with_article
 from ._places import inside, item, stands_for
 from ._repairs import fix_of
 from ._wording import listed, named
@@ -40,7 +41,7 @@ def invalid_grad(gradient: GradientTaken) -> Iterator[Finding]:
         written = call.argument(0, "cost")
         yield Finding(
             written or call,
-            f"the cost must be a scalar, but is {cost.describe()}",
+            f"the cost must be a scalar, but is {with_article(cost.describe())}",
             notes=[Note(cost.site, "it is computed here")],
             effect="Theano raises TypeError at this call",
             raises="TypeError",

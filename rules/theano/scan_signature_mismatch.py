@@ -49,8 +49,8 @@ def scan_signature_mismatch(
     `outputs_info`, then any updates, then any `until`. A loop needs sequences or `n_steps`, and always
     returns the pair `(outputs, updates)`.
 
-    Grouping or reordering the return value and unpacking the pair are safe fixes. Adding `None` entries to
-    `outputs_info` is unsafe.
+    Grouping or reordering the return value and unpacking the pair are safe fixes. Unpacking is unsafe where
+    other code may rely on the pair, and so is adding `None` entries to `outputs_info`.
 
     Bad:
         values = T.dvector("values")

@@ -12,8 +12,8 @@ from scanlint.tensors import ANY, Shape
 from scanlint.tensors.algebra import ONE, dot_shape, reduced
 from scanlint.tensors.shape import computed, product
 from scanlint.tensors.sizes import MAX_SIZE, read_axes
-from scanlint.values import FALSE, NONE, TRUE, UNKNOWN, Const, Value, as_bool, is_none
-from scanlint.values.models import alias
+from scanlint.values import FALSE, NONE, TRUE, UNKNOWN, Const, Context, External, Value, as_bool, is_none
+from scanlint.values.models import alias, model
 from scanlint.values.plain import Plain
 
 LAST = Const(-1)
@@ -103,13 +103,19 @@ def argsort(a: Array, axis: Value = LAST) -> Value:
     return _along(a, "int64", axis)
 
 
-@op(*with_method("dot"))
+@op("numpy.dot")
 def dot(a: Array, b: Array) -> Value:
     if a.foreign or b.foreign:
         return UNKNOWN
     if not a.shape or not b.shape:
         return Array(a.dtype if a.dtype == b.dtype else None, None)
     return Array(promote(a.dtype, b.dtype), dot_shape(a.shape, b.shape))
+
+
+@model(f"{METHOD}.dot")
+def dot_method(context: Context, self: Array, b: Value) -> Value:
+    """It goes through the function, which is watched for symbolic operands."""
+    return context.call(External("numpy.dot"), [self, b])
 
 
 @op("numpy.matmul", f"{METHOD}.__matmul__")

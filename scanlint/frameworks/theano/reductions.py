@@ -24,6 +24,9 @@ def reduced_shape(context: Context, x: Variable, axis: Value, keepdims: Value) -
     # The releases and the ops disagree about an empty list of axes, and about naming an axis of a scalar.
     if x.shape == () or axes == ():
         return () if axes is None else None
+    # They also disagree about an axis that is named twice.
+    if x.shape and axes and len({axis % len(x.shape) for axis in axes}) < len(axes):
+        return None
     return reduced(x.shape, axes, new_axis(context.site) if keep else None)
 
 

@@ -5,6 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
+from scanlint_rules.common._theano_runs import may_never_fail
+
 from scanlint.analysis import trace_text
 from scanlint.events.common import OpRefused
 from tests.real.agreement.claims import claims_of
@@ -47,7 +49,9 @@ def _judge(sample, seen, install, targets):
     refusals = [
         event.conflict.message
         for event in program.events_of(OpRefused)
-        if not event.doubtful and TARGETS[install] in (event.conflict.versions or [TARGETS[install]])
+        if not event.doubtful
+        and TARGETS[install] in (event.conflict.versions or [TARGETS[install]])
+        and not may_never_fail(event, program)
     ]
     claims = [
         claim

@@ -36,6 +36,11 @@ OPS = [
         a="input float[m,n] | variable float[m,n]",
         b="float[m,n] | float[n]",
     ),
+    op(
+        "theano.grad(({a} * {b}).sum(), {a})",
+        a="input float[m,n] | variable float[m,n]",
+        b="float[m,n] | float[n]",
+    ),
     op("T.grad(T.dot({b}, {a}).sum(), [{a}])", a="input float[k,n]", b="float[m,k]"),
     op("T.grad((T.tanh({a}) * {b}).mean(), {a})", a="input float[n]", b="float[m,n]"),
     op("theano.gradient.jacobian({a} ** 2, {a})", a=VECTOR),

@@ -9,6 +9,7 @@ from scanlint.frameworks.theano.graph.fitting import type_gap
 from scanlint.frameworks.theano.graph.nodes import Gradient, LoopOutput, StepArgument, perhaps
 from scanlint.frameworks.theano.variable import ConstantVariable, FreeVariable, SharedVariable
 from scanlint.tensors.graph import Reach, reach
+from scanlint.values import as_number
 
 if TYPE_CHECKING:
     from scanlint.events.theano import ScanTraced
@@ -146,7 +147,12 @@ def computed_for(
     pending = list(roots)
     while pending:
         tensor = pending.pop()
-        if tensor not in found and tensor not in cuts:
+        choice = as_number(tensor.arguments.get("cond", tensor)) if tensor.operation == "switch" else None
+        if choice is not None and tensor not in cuts:
+            # A constant condition leaves only the branch that it picks.
+            branch = tensor.arguments.get("ift" if choice else "iff")
+            pending.extend(operand for operand in tensor.inputs if operand is branch)
+        elif tensor not in found and tensor not in cuts:
             found.add(tensor)
             if tensor.operation not in barriers and not _is_times_zero(tensor):
                 pending.extend(tensor.reads() if isinstance(tensor, Gradient) else sources(tensor))

@@ -48,6 +48,8 @@ class Differentiation:
         # A loop holds a copy of what its step captures, so gradients reach only the variables behind that.
         held = reach(outputs)
         self.held = held.possibly if held.complete else self.connected
+        # Where sizes conflict, an op has no shape, and a gradient may come out with the other operand's sizes.
+        self.sized = all(tensor.shape is not None for tensor in self.connected if tensor.inputs)
         self.users: dict[Tensor, list[Tensor]] = {}
         for user in self.connected:
             for tensor in sources(user):

@@ -45,7 +45,8 @@ def _gradients(
     holder = wrt.origin if isinstance(wrt, Sequence) else None
 
     def gradient(variable: Variable) -> Variable:
-        shape = variable.shape if leading is None or variable.shape is None else (leading, *variable.shape)
+        own = (variable if graph.sized else like_type(variable)).shape
+        shape = own if leading is None or own is None else (leading, *own)
         result = Gradient(graph.dtype(variable), shape)
         result.reads = partial(graph.reads, variable)
         possible = perhaps([variable, *outputs, *seed_values])
