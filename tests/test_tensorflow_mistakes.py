@@ -105,10 +105,12 @@ def test_an_inserted_axis_excuses_all_pairs_but_predictions_with_targets(differe
     [
         ("tf.reshape(x, [None, 2])", Safety.SAFE),
         ("tf.reshape(x, [2, None])", Safety.UNSAFE),
+        ("s.run(tf.zeros([x.shape[0], 2]), {x: rows})", Safety.SAFE),
+        ("s.run(tf.zeros([y.shape[0], 2]), {x: rows})", Safety.UNSAFE),
         ("tf.Variable(lambda: tf.zeros([x.shape[0], 2]))", None),
     ],
 )
-def test_a_fix_that_leaves_a_needed_size_open_is_not_safe(code, safety):
+def test_a_fix_that_may_leave_the_program_failing_is_not_safe(code, safety):
     (finding,) = lint_text(PRELUDE + code)
     assert (finding.fix and finding.fix.safety) == safety
 

@@ -17,6 +17,7 @@ from scanlint.api import (
     ShapeHole,
     Site,
     Tensor,
+    TensorsFetched,
     VariableMade,
     add_suffix,
     describe_shape,
@@ -57,7 +58,8 @@ def none_in_shape(
     `None` is often a batch size read from `x.get_shape()`, and `int()` of such a size fails too. TensorFlow
     0.12 also refuses the `Dimension` objects of a static shape in a list of sizes.
 
-    The fix writes -1 or `tf.shape(x)[i]`. It is unsafe where the edited code also serves other values.
+    The fix writes -1 or `tf.shape(x)[i]`. It is unsafe where the edited code also serves other values, where
+    the last static size would stay `None`, and where a run would have to feed more.
 
     Bad:
         x = tf.placeholder(tf.float32, [None, 2])
@@ -107,7 +109,7 @@ def _holes(event: OpRefused, conflict: NoneInShape, program: Program) -> Finding
     else:
         advice = "take the size from `tf.shape`, which has it when the graph runs"
     fix = None if conflict.static or in_variable else _fix(name, event.at, argument, conflict, program)
-    if fix is not None and name == "reshape" and _leaves_width_open(event, conflict):
+    if fix is not None and (_leaves_width_open(event, conflict) or _needs_more_fed(event, conflict, program)):
         fix = fix._replace(safety=Safety.UNSAFE)
     return Finding(
         at,
@@ -125,7 +127,23 @@ def _leaves_width_open(event: OpRefused, conflict: NoneInShape) -> bool:
     """Whether the last size would still be None in the static shape, which no layer accepts."""
     source, last = event.arguments.get("tensor"), conflict.holes[-1]
     is_open = isinstance(source, Tensor) and any(dim.open for dim in source.shape or ())
-    return is_open and last.tensor is None and 0 < last.position == conflict.length - 1
+    return (
+        event.op == "tensorflow.reshape"
+        and is_open
+        and last.tensor is None
+        and 0 < last.position == conflict.length - 1
+    )
+
+
+def _needs_more_fed(event: OpRefused, conflict: NoneInShape, program: Program) -> bool:
+    """Whether `tf.shape` would make a run of the op need a placeholder that it has done without."""
+    measured = [hole.tensor for hole in conflict.holes if hole.tensor is not None]
+    for fetches, fed in {(run.fetches, run.fed) for run in program.events_of(TensorsFetched)}:
+        needed = reach(fetches, fed).possibly
+        added = [node for node in reach(measured, fed).possibly if node not in needed and node not in fed]
+        if event.result in needed and any(node.op == "tensorflow.placeholder" for node in added):
+            return True
+    return False
 
 
 def _initial_values(program: Program) -> dict[Tensor, None]:

@@ -289,3 +289,8 @@ def is_tensor(x: Value) -> Plain:
     if isinstance(x, (Const, Sequence, Tensor, TensorShape, Dimension)):
         return isinstance(x, GraphTensor)
     return INSPECTED
+
+
+@model("tensorflow.get_static_value")
+def get_static_value(tensor: Value, partial: Value = NONE) -> Value:
+    return tensor if isinstance(tensor, Const) else INSPECTED

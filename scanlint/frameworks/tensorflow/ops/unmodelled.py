@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.tensor import tf
-from scanlint.values import INSPECTED, NONE, Const, Value
-from scanlint.values.models import harmless, model
+from scanlint.values.models import harmless
 
 # These make no variable, register nothing in the graph, and call none of their arguments.
 PURE = """assert_proper_iterable assert_same_float_dtype assert_scalar
@@ -21,8 +20,3 @@ PURE = """assert_proper_iterable assert_same_float_dtype assert_scalar
     sparse_to_indicator sparse_transpose"""
 
 harmless(*tf(PURE))
-
-
-@model("tensorflow.get_static_value")
-def get_static_value(tensor: Value, partial: Value = NONE) -> Value:
-    return tensor if isinstance(tensor, Const) else INSPECTED
