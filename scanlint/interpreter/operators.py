@@ -49,7 +49,10 @@ def computed(run: Interpreter, function: Callable[..., Any], *operands: Const) -
         return UNKNOWN
     if not isinstance(result, (int, float)) or (isinstance(result, int) and abs(result) > MAX_MAGNITUDE):
         return UNKNOWN
-    return Const(result, flag_origin(run.site, *operands))
+    inherits = (
+        type(result) is int and function is not int and any(operand.maybe_float for operand in operands)
+    )
+    return Const(result, flag_origin(run.site, *operands), inherits)
 
 
 def binary(run: Interpreter, symbol: str, left: Value, right: Value) -> Value:
@@ -93,6 +96,8 @@ def _of_numbers(run: Interpreter, symbol: str, left: Const, right: Const) -> Val
         # Where either Python may run it, an exact quotient is the same size in both.
         if classic is None and (second == 0 or first % second):
             return NUMBER
+        if classic is None:
+            left = Const(first, left.origin, maybe_float=True)
         symbol = "/" if classic is False else "//"
     return computed(run, FUNCTIONS[symbol], left, right)
 

@@ -75,17 +75,21 @@ NUMBER = Unknown()
 
 
 class Const(Value):
-    __slots__ = ("origin", "value")
+    __slots__ = ("maybe_float", "origin", "value")
 
-    def __init__(self, value: Scalar, origin: Site | None = None) -> None:
+    def __init__(self, value: Scalar, origin: Site | None = None, maybe_float: bool = False) -> None:
         self.value = value
         self.origin = origin
+        # A whole number that is an int in Python 2 and a float in Python 3, as `6 / 2` is.
+        self.maybe_float = maybe_float
 
     def __repr__(self) -> str:
         return f"Const({self.value!r})"
 
     def join(self, other: Value) -> Value:
         same = type(other) is Const and type(other.value) is type(self.value) and other.value == self.value
+        if same and isinstance(other, Const) and other.maybe_float:
+            return other
         return self if same else NUMBER if is_number(self) and is_number(other) else UNKNOWN
 
 

@@ -65,6 +65,7 @@ FOUND = {
 }
 
 SILENT = {
+    "a quotient may be a float": "tf.constant(6 / 2 + 1) * 1.5",
     "a subclass may change the attribute": """
         class Base(object):
             def __init__(self):
