@@ -65,6 +65,11 @@ FOUND = {
 }
 
 SILENT = {
+    "a quotient may be a float in Theano too": """
+        import theano
+        total = theano.shared(6 / 2)
+        theano.function([], updates=[(total, total + 0.1)])
+    """,
     "a quotient may be a float": "tf.constant(6 / 2 + 1) * 1.5",
     "a subclass may change the attribute": """
         class Base(object):

@@ -73,7 +73,8 @@ def _from_value(value: Value, depth: int) -> Array:
         return value
     if type(value) is Const and isinstance(value.value, (int, float)):
         huge = isinstance(value.value, int) and abs(value.value) >= 2**63
-        return scalar(None if huge else PYTHON_DTYPES[type(value.value)], value.value, read_size(value))
+        dtype = None if huge or value.maybe_float else PYTHON_DTYPES[type(value.value)]
+        return scalar(dtype, value.value, read_size(value))
     if value is NUMBER:
         return scalar(None, None)
     if type(value) is not Sequence or value.kind == "set" or not depth:

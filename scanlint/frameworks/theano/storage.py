@@ -111,7 +111,7 @@ def constant(
     context: Context, x: Value, name: Value = NONE, ndim: Value = NONE, dtype: Value = NONE
 ) -> Value:
     array, number = Array.convert(context, x), as_number(x)
-    natural = array.dtype if number is None else python_dtype(context, number)
+    natural = array.dtype if number is None or array.dtype is None else python_dtype(context, number)
     result = constant_of(array, natural if is_none(dtype) else theano_dtype(context, dtype))
     if not is_none(ndim):
         result.shape, result.contents = _padded(context, result, ndim).shape, None

@@ -210,7 +210,7 @@ def _convert(context: Context, value: Value, depth: int) -> Variable:
         if array.shape is None and not isinstance(value, Array):
             return Variable.unknown()
         number = as_number(value)
-        dtype = array.dtype if number is None else python_dtype(context, number)
+        dtype = array.dtype if number is None or array.dtype is None else python_dtype(context, number)
         result = constant_of(array, None if as_items(value) == () else dtype)
         stamp(context, result, "theano.tensor.constant")
     result.arguments = {"x": value}
