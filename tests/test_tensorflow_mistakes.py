@@ -42,6 +42,7 @@ MISTAKES = [
     ("unfed-placeholder", "s.run(tf.assert_{})", "positive(x)", "rank(x, 2)"),
     ("uninitialized-variable", "v = tf.Variable(1.0); s.run({})", "v", "tf.Variable(v * 2).initializer"),
     ("uninitialized-variable", "v = tf.Variable(1.0); s.run(v.assign({}))", "v + 1", "w[0]"),
+    ("dtype-mismatch", "tf.constant([1, 6 {} 2]) * 1.5", "//", "/"),
     ("no-gradient", TRAINED, "spare", "critic/"),
     ("none-in-shape", "int(x.shape[{}])", "0", "1"),
     ("none-in-shape", "tf.get_variable('v', [x.shape[{}], 3])", "0", "1"),

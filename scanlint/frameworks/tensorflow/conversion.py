@@ -112,7 +112,9 @@ def _literal(value: Const, dtype: str | None) -> GraphTensor:
         raise CastNeeded(message, dtype or "", "float32")
     if type(number) is int:
         own = "int32" if -(2**31) <= number < 2**31 else "int64"
-        return constant_tensor(_adopted(dtype, own), (), (Dim(number, value.origin),))
+        return constant_tensor(
+            _adopted(dtype, None if value.maybe_float else own), (), (Dim(number, value.origin),)
+        )
     own = "bool" if type(number) is bool else "string" if type(number) is str else "float32"
     return GraphTensor(_adopted(dtype, own), ())
 
@@ -133,6 +135,8 @@ def _list_dtype(value: Sequence) -> str:
     if not all(isinstance(leaf, (Const, Dimension)) for leaf in leaves):
         return SOME_DTYPE
     present = {_convert(leaf, None, 0).dtype for leaf in leaves}
+    if None in present and "float32" not in present:
+        return SOME_DTYPE
     return next((dtype for dtype in LITERAL_DTYPES if dtype in present), SOME_DTYPE if present else "float32")
 
 
