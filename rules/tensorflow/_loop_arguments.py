@@ -37,7 +37,10 @@ def written_as(layout: Layout, leaves: Iterator[str], at: Site) -> str | None:
 
 
 def _constructor(record: str, at: Site) -> str | None:
-    if record in at.source.tree.scope.bound:
+    around = (site.node for site in at.ancestors())
+    if any(
+        isinstance(node, (nodes.Function, nodes.Module)) and record in node.scope.bound for node in around
+    ):
         return record
     known = name_for(at, f"tensorflow.nn.rnn_cell.{record}") if record == "LSTMStateTuple" else None
     return known.text if known and not known.edits else None
