@@ -6,11 +6,12 @@ from scanlint.events.theano import ScanRefused
 from scanlint.frameworks.theano.graph.assignments import operand
 from scanlint.frameworks.theano.graph.fitting import type_gap
 from scanlint.frameworks.theano.graph.nodes import StepArgument
-from scanlint.frameworks.theano.graph.scan_building import Builder, Request, is_one_step
+from scanlint.frameworks.theano.graph.scan_building import Builder, Request
 from scanlint.frameworks.theano.graph.scan_operands import Operands
 from scanlint.frameworks.theano.graph.scan_pairs import remember_pair
 from scanlint.frameworks.theano.graph.scan_returns import read_return
 from scanlint.frameworks.theano.graph.scan_states import judge_states
+from scanlint.frameworks.theano.graph.scan_steps import is_one_step
 from scanlint.frameworks.theano.variable import Variable
 from scanlint.frameworks.versions import THEANO_1_0, date
 from scanlint.values import (

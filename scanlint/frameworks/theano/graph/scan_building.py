@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from scanlint.events.theano import ScanState, ScanTraced
 from scanlint.frameworks.op import stamp
-from scanlint.frameworks.theano.flags import UNFLAGGED
 from scanlint.frameworks.theano.graph.assignments import operand, read_updates
 from scanlint.frameworks.theano.graph.dependencies import has_default_updates, leaves
 from scanlint.frameworks.theano.graph.nodes import LoopOutput, StreamState, perhaps
@@ -18,7 +17,8 @@ from scanlint.frameworks.theano.graph.scan_sizes import (
     carry_through,
     step_type,
 )
-from scanlint.frameworks.theano.variable import ConstantVariable, FreeVariable, SharedVariable, Variable
+from scanlint.frameworks.theano.graph.scan_steps import is_one_step
+from scanlint.frameworks.theano.variable import FreeVariable, SharedVariable, Variable
 from scanlint.tensors import Tensor
 from scanlint.tensors.graph import Reach, reach
 from scanlint.values import (
@@ -46,14 +46,6 @@ class Request(NamedTuple):
     return_list: Value = FALSE
     # False for `reduce`, which keeps only the last step.
     timed: bool = True
-
-
-def is_one_step(n_steps: Variable | None) -> bool:
-    if n_steps is None or n_steps.shape != ():
-        return False
-    count = (n_steps.contents or (UNFLAGGED,))[0]
-    folded = isinstance(n_steps, ConstantVariable) or count.broadcast
-    return n_steps.operation == "ones" or bool(folded and count.size in (1, -1))
 
 
 class Builder:
