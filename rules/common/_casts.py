@@ -23,6 +23,7 @@ from scanlint.api import (
     name_for,
     nodes,
     replace,
+    scope_of,
     wrap,
 )
 
@@ -142,7 +143,7 @@ def _serves_only_sizes(division: Site, use: Site) -> bool:
     target, *others = statement.node.targets
     if others or not isinstance(target, nodes.Name):
         return False
-    mentions = (function or division.at(division.source.tree)).mentions(target.id)
+    mentions = scope_of(division).mentions(target.id)
     return all(each.node is target or use.contains(each) or _is_slice_bound(each) for each in mentions)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from scanlint.api import Safety, Site, nodes
+from scanlint.api import Safety, Site, last_name, nodes
 
 AXIS_NAME = re.compile(r"(\w+_)?(ax|axis|dim|dimension)")
 RANKS = ("ndim", "ndims")
@@ -37,5 +37,5 @@ def leading_axis(call: Site) -> Safety | None:
         return None
     if _is_integer(first) or (last == second and _is_list(second.node)):
         return Safety.SAFE
-    named = [AXIS_NAME.fullmatch(side.text.rpartition(".")[2]) for side in (first, last)]
+    named = [AXIS_NAME.fullmatch(last_name(side)) for side in (first, last)]
     return Safety.UNSAFE if named[0] and not named[1] else None

@@ -5,27 +5,18 @@
 
 from __future__ import annotations
 
-from scanlint.api import Site, Tensor, nodes
+from scanlint.api import (
+    Site,
+    Tensor,
+    assigned_value,
+    assigned_values,
+    nodes,
+    parameter_of,
+    scope_node,
+    spelt_alike,
+)
 
 MAX_DEPTH = 4
-
-
-def _spelt_alike(site: Site, within: nodes.Node) -> list[Site]:
-    kind = type(site.node)
-    found = (site.at(node) for node in nodes.walk(within) if type(node) is kind)
-    return [other for other in found if other.text == site.text]
-
-
-def _scope(site: Site) -> nodes.Function | nodes.Module:
-    function = site.function
-    return function.node if function and isinstance(function.node, nodes.Function) else site.source.tree
-
-
-def parameter_of(site: Site) -> nodes.Parameter | None:
-    scope, name = _scope(site), site.node
-    if isinstance(scope, nodes.Function) and isinstance(name, nodes.Name):
-        return next((parameter for parameter in scope.parameters if parameter.name == name.id), None)
-    return None
 
 
 def is_loop_argument(site: Site, tensor: Tensor) -> bool:
@@ -33,25 +24,12 @@ def is_loop_argument(site: Site, tensor: Tensor) -> bool:
     return site.caller is not None and tensor.site == site.caller and parameter_of(site) is not None
 
 
-def assigned_values(site: Site, within: nodes.Node) -> list[nodes.Node]:
-    """The value of each assignment to a name, or to an attribute of that name on any object."""
-    name = site.text.rpartition(".")[2]
-    return [
-        statement.value
-        for statement in nodes.walk(within)
-        if isinstance(statement, nodes.Assign)
-        for target in statement.targets
-        for part in (target.items if isinstance(target, nodes.Display) else (target,))
-        if site.at(part).text.rpartition(".")[2] == name
-    ]
-
-
 def _only_assignment(site: Site) -> nodes.Node | None:
     """The value of the one assignment that a name or attribute has in its scope or file."""
     node = site.node
     if not isinstance(node, (nodes.Name, nodes.Attribute)) or parameter_of(site):
         return None
-    scope = _scope(site)
+    scope = scope_node(site)
     within = scope if isinstance(node, nodes.Name) and node.id in scope.scope.bound else site.source.tree
     values = assigned_values(site, within)
     return values[0] if len(values) == 1 else None
@@ -90,11 +68,6 @@ def is_a_switch(site: Site) -> bool:
     default = None if parameter is None else parameter.default
     if isinstance(default, nodes.Constant) and default.value is None:
         return False
-    scope = _scope(site) if parameter is not None else site.source.tree
-    mentions = [other for other in _spelt_alike(site, scope) if not _is_assigned(other)]
+    scope = scope_node(site) if parameter is not None else site.source.tree
+    mentions = [other for other in spelt_alike(site, scope) if assigned_value(other) is None]
     return all(map(_is_tested, mentions))
-
-
-def _is_assigned(site: Site) -> bool:
-    statement = site.statement.node
-    return isinstance(statement, nodes.Assign) and site.node in statement.targets

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from scanlint.api import Site, nodes
-
-from ..tensorflow._loop_sites import scope_of
+from scanlint.api import Site, nodes, scope_of
 
 
 def can_rebind(site: Site) -> bool:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from scanlint.api import NONE, Note, OpRefused, Program, Site, Value, as_items, nodes
+from scanlint.api import NONE, Note, OpRefused, Site, Value, as_items, nodes
 
-from ._wording import TITLES
+from ._wording import TITLES, with_article
 
 MAX_OPERAND_NOTES = 3
 COMPARISONS = {"<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
@@ -31,10 +31,6 @@ def operand_notes(event: OpRefused, taken: Iterable[Note] = ()) -> list[Note]:
             name = original.label if original.binding else "this"
             notes.append(Note(original.site, f"{name} is {with_article(operand.describe())}"))
     return notes
-
-
-def with_article(noun: str) -> str:
-    return f"{'an' if noun.startswith('i') else 'a'} {noun}"
 
 
 def written_operands(event: OpRefused) -> list[tuple[Value, Site]]:
@@ -101,12 +97,3 @@ def slice_bound(subscript: Site, place: int, part: str) -> Site | None:
         return None
     bound = {"start": written.lower, "stop": written.upper, "step": written.step}[part]
     return None if bound is None else subscript.at(bound)
-
-
-def runs_once(site: Site, program: Program) -> bool:
-    """Whether an edit here reaches no other operands than those that were seen."""
-    repeats = (nodes.For, nodes.While, nodes.Comprehension)
-    around = (outer for place in (site, *site.callers()) for outer in place.ancestors())
-    return not program.has_other_callers(site) and not any(
-        isinstance(outer.node, repeats) for outer in around
-    )

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from scanlint.api import Site, nodes
+from scanlint.api import Site, last_name, nodes
 
 CUSTOMARY = ("sess", "session", "_sess", "_session")
 
 
 def _is_session(target: Site, value: nodes.Node) -> bool:
     made = isinstance(value, nodes.Call) and target.at(value.function).text.endswith("Session")
-    return made or target.text.rpartition(".")[2] in CUSTOMARY
+    return made or last_name(target) in CUSTOMARY
 
 
 def _assigned(site: Site, statements: list[nodes.Node]) -> list[str]:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from scanlint.api import Site, nodes
-
-from ..tensorflow._loop_sites import scope_of
-from ..theano._places import called_name
+from scanlint.api import Site, called_name, nodes, scope_of
 
 
 def is_shown(call: Site) -> bool:

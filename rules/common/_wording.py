@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from scanlint.api import Note, Site, Tensor, nodes
+from collections.abc import Iterable
+
+from scanlint.api import Note, Site, Tensor
 
 TITLES = {"theano": "Theano", "tensorflow": "TensorFlow"}
 SHORT = {"theano.tensor.": "T.", "tensorflow.": "tf.", "numpy.": "np."}
-TIGHT = (nodes.Name, nodes.Attribute, nodes.Subscript, nodes.Call, nodes.Constant)
 
 
 def customary(name: str) -> str:
@@ -24,6 +25,21 @@ def origin_notes(tensor: Tensor, at: Site) -> list[Note]:
     return [Note(tensor.site, f"this is a symbolic {tensor.describe()}")]
 
 
-def grouped(site: Site) -> str:
-    """An expression's text, fit to be an operand."""
-    return site.text if isinstance(site.node, TIGHT) else f"({site.text})"
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def named(tensor: Tensor, noun: str) -> str:
+    """Such as "input `x`", or "an input" if it has no short name."""
+    if tensor.label.startswith("`"):
+        return f"{noun} {tensor.label}"
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun.startswith('i') else 'a'} {noun}"

@@ -12,17 +12,18 @@ from scanlint.api import (
     Safety,
     Site,
     Tensor,
+    assigned_values,
+    called_name,
     insert_before,
     is_none,
     nodes,
+    parameter_of,
+    receiver,
     remove_item,
     rule,
     wrap,
 )
 
-from ..tensorflow._loop_sites import receiver
-from ..theano._places import called_name
-from ._polymorphism import assigned_values, parameter_of
 from ._rebinding import can_rebind, is_loop_target, is_read_later
 from ._sessions import open_session
 from ._showing import is_displayed
@@ -58,7 +59,7 @@ def discarded_result(discarded: Discarded) -> Iterator[Finding]:
     site, result = discarded.site, discarded.value
     if not isinstance(result, Tensor) or result.site != site or is_displayed(site):
         return
-    name = result.op.rpartition(".")[2]
+    name = result.operation
     if result.framework == "theano":
         if name in SUBTENSOR_WRITES or name in TRANSFORMS.split():
             yield from _unchanged_variable(site, result, name)

@@ -10,6 +10,7 @@ from scanlint.api import (
     Program,
     Safety,
     ValueDemanded,
+    grouped,
     name_for,
     nodes,
     rename_keyword,
@@ -20,7 +21,7 @@ from scanlint.api import (
 
 from ._callers import weighed_for_callers
 from ._showing import is_shown
-from ._wording import TITLES, customary, grouped, origin_notes
+from ._wording import TITLES, customary, origin_notes
 
 # For each demand of Python's own: what is done, and the way out in Theano and in TensorFlow.
 PROTOCOLS = {

@@ -17,8 +17,10 @@ from scanlint.api import (
     size_notes,
 )
 
-from ..theano._repairs import addbroadcast, fix_of
-from ._refusal import effect_of, operand_notes, runs_once, written_operands
+from ..theano._repairs import addbroadcast
+from ._callers import runs_once
+from ._fixes import fix_of
+from ._refusal import effect_of, operand_notes, written_operands
 from ._theano_runs import may_never_fail
 
 MAX_SIZE_NOTES = 4

@@ -11,6 +11,7 @@ from scanlint.api import (
     Severity,
     Site,
     TruthTaken,
+    grouped,
     name_for,
     nodes,
     replace,
@@ -18,7 +19,7 @@ from scanlint.api import (
 )
 
 from ._polymorphism import is_a_switch, is_always_symbolic
-from ._wording import TITLES, grouped, origin_notes, quoted
+from ._wording import TITLES, origin_notes, quoted
 
 HELP = {
     "theano": "choose in the graph with `T.switch` or `ifelse`, and combine conditions with `&` and `|`",

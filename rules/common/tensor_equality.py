@@ -11,11 +11,11 @@ from scanlint.api import (
     Site,
     Tensor,
     as_number,
+    called_name,
     nodes,
     rule,
 )
 
-from ..theano._places import called_name
 from ._callers import weighed_for_callers
 from ._elementwise import compare_elementwise, elementwise_function, is_index
 from ._polymorphism import is_a_switch, is_always_symbolic

@@ -14,18 +14,20 @@ from scanlint.api import (
     Site,
     Tensor,
     add_suffix,
+    grouped,
     name_for,
     nodes,
+    parameter_of,
     rule,
+    scope_of,
     wrap,
 )
 
-from ..tensorflow._loop_sites import scope_of
 from ._callers import weighed_for_callers
 from ._operators import replace_operator
-from ._polymorphism import is_loop_argument, parameter_of
+from ._polymorphism import is_loop_argument
 from ._rebinding import can_rebind, is_loop_target, is_read_later
-from ._wording import TITLES, grouped, origin_notes, quoted
+from ._wording import TITLES, origin_notes, quoted
 
 HELP = {
     "theano": "make a changed copy with `T.set_subtensor`; change a shared variable by an update",

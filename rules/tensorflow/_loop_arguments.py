@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanlint.api import Edit, Layout, Site, add_argument, name_for, nodes, replace
+from scanlint.api import Edit, Layout, Site, add_argument, name_for, nodes, replace, spreads
 
 
 def set_argument(call: Site, position: int, keyword: str, text: str) -> list[Edit] | None:
@@ -13,11 +13,6 @@ def set_argument(call: Site, position: int, keyword: str, text: str) -> list[Edi
     if written is not None:
         return replace(written, text)
     return add_argument(call, keyword, text) if isinstance(node, nodes.Call) and not spreads(node) else None
-
-
-def spreads(call: nodes.Call) -> bool:
-    starred = any(isinstance(argument, nodes.Starred) for argument in call.arguments)
-    return starred or any(keyword.name is None for keyword in call.keywords)
 
 
 def written_as(layout: Layout, leaves: Iterator[str], at: Site) -> str | None:

@@ -14,13 +14,16 @@ from scanlint.api import (
     fresh_name,
     indentation,
     insert_statement,
+    is_lambda,
+    is_place,
     nodes,
     replace,
+    sole_target,
     subscripts,
     wrap,
 )
 
-from ._loop_sites import is_lambda, is_place, part_of
+from ._loop_sites import part_of
 
 # Parents that always evaluate a child, so it can be moved in front of its statement.
 EAGER_PARENTS = (nodes.Call, nodes.Keyword, nodes.Subscript, nodes.Attribute, nodes.Display, nodes.Binary)
@@ -42,13 +45,6 @@ def declare(function: Site | None, name: str) -> list[Edit] | None:
         return None
     keyword = "nonlocal" if enclosed else "global"
     return insert_statement(function.at(function.node.body[0]), f"{keyword} {name}")
-
-
-def _sole_target(call: Site) -> Site | None:
-    parent = call.parent
-    if parent is not None and isinstance(parent.node, nodes.Assign) and len(parent.node.targets) == 1:
-        return call.at(parent.node.targets[0])
-    return None
 
 
 def _is_dropped(call: Site) -> bool:
@@ -84,7 +80,7 @@ def bind_added(loop: GraphLoopBuilt, places: Sequence[str], edits: Sequence[Edit
     """The edits, which add loop variables at the end, and those that assign their results to the places."""
     call, count, names = loop.site, len(loop.layout.items), ", ".join(places)
     added = "[-1]" if len(places) == 1 else f"[{count}:]"
-    target = _sole_target(call)
+    target = sole_target(call)
     if _is_dropped(call):
         return [*edits, *wrap(call, f"{names} = ", added)]
     if target is not None and _is_bare(loop) and is_place(target):
@@ -106,7 +102,7 @@ def _bind_existing(loop: GraphLoopBuilt, call: Site, variable: LoopVariable, pla
     index = "" if _is_bare(loop) else subscripts(variable.path)
     if _is_dropped(call):
         return [*declaration, *wrap(call, f"{place} = ", index)]
-    target = _sole_target(call)
+    target = sole_target(call)
     item = target if _is_bare(loop) else part_of(target, variable.path)
     if item is not None and item.text == "_":
         return [*declaration, *replace(item, place)]

@@ -4,9 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from scanlint.api import Discarded, Event, GraphLoopBuilt, Program, Safety, Site, Value, nodes
-
-from ._loop_sites import is_place, root_name
+from scanlint.api import (
+    Discarded,
+    Event,
+    GraphLoopBuilt,
+    Program,
+    Safety,
+    Site,
+    Value,
+    is_place,
+    nodes,
+    root_name,
+)
 
 
 def is_after(event: Event, loop: GraphLoopBuilt) -> bool:

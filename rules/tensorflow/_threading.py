@@ -17,17 +17,20 @@ from scanlint.api import (
     append_item,
     frame_of,
     fresh_name,
+    is_lambda,
+    is_place,
     name_for,
     nodes,
+    own_nodes,
     remove_statement,
     replace,
+    spreads,
+    within,
     wrap,
 )
 
-from ._loop_arguments import spreads
 from ._loop_results import bind_added, declare
 from ._loop_runs import is_built_alike, safety_for
-from ._loop_sites import is_lambda, is_place, own_nodes, within
 from ._threading_plan import Thread, Unfixable, needed, plan_thread
 
 # From the end of a parameter's name to the end of the parameter, if it has no default.

@@ -16,12 +16,16 @@ from scanlint.api import (
     handle_of,
     insert_before,
     insert_statement,
+    is_lambda,
+    is_place,
     nodes,
+    receiver,
+    root_name,
+    within,
 )
 
 from ._loop_results import declare
 from ._loop_runs import dropped_at, surely_precedes
-from ._loop_sites import is_lambda, is_place, receiver, root_name, within
 
 
 class Unfixable(Exception):

@@ -16,19 +16,22 @@ from scanlint.api import (
     Tensor,
     TensorsFetched,
     VariableMade,
+    assigned_value,
     frame_of,
     indentation,
     insert_before,
     is_none,
+    names_in,
     nodes,
     reach,
     remove_statement,
     replace,
     rule,
+    scope_of,
 )
 
 from ._loop_runs import is_passed_by_importer
-from ._loop_sites import assigned_value, is_built_by, names_in, scope_of
+from ._loop_sites import is_built_by
 
 CONDITIONALS = ("tensorflow.cond", "tensorflow.case")
 BRANCH_ARGUMENTS = ((1, "true_fn", "fn1"), (2, "false_fn", "fn2"))

@@ -17,6 +17,7 @@ from scanlint.api import (
     Tensor,
     add_argument,
     describe_shape,
+    is_place,
     name_for,
     nodes,
     reach,
@@ -27,7 +28,7 @@ from scanlint.api import (
 )
 
 from ._loop_arguments import written_as
-from ._loop_sites import is_place, part_of, state_argument
+from ._loop_sites import part_of, state_argument
 
 EFFECT = "TensorFlow raises ValueError while it builds the loop"
 FILLED = ("tensorflow.zeros", "tensorflow.ones")

@@ -13,14 +13,17 @@ from scanlint.api import (
     Note,
     Safety,
     Site,
+    assigned_value,
     fresh_name,
+    names_in,
     nodes,
     replace,
     rule,
+    scope_node,
+    spelt_alike,
 )
 
 from ._loop_runs import guards
-from ._loop_sites import assigned_value, names_in, scope_of
 
 
 @rule("shared-rnn-cell", symptoms=("Dimensions must be equal", "Attempt to reuse RNNCell"))
@@ -55,8 +58,7 @@ def shared_rnn_cell(event: CellRepeated) -> Iterator[Finding]:
 
 def _assignments(name: Site) -> list[Site]:
     """The values that are assigned to a name or attribute before this mention of it, latest first."""
-    spelt = (name.at(node) for node in nodes.walk(scope_of(name).node) if type(node) is type(name.node))
-    same = sorted((site for site in spelt if site.text == name.text), key=lambda site: site.node.start)
+    same = sorted(spelt_alike(name, scope_node(name)), key=lambda site: site.node.start)
     earlier = (site for site in same if site.statement.node.end <= name.node.start)
     return [value for value in map(assigned_value, earlier) if value is not None][::-1]
 

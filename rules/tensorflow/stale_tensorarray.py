@@ -21,14 +21,17 @@ from scanlint.api import (
     frame_of,
     handle_of,
     insert_before,
+    is_place,
     nodes,
+    own_nodes,
+    receiver,
     replace,
     rule,
 )
 
 from ._loop_results import declare, rebind_initial
 from ._loop_runs import dropped_at, is_after, surely_precedes
-from ._loop_sites import is_place, own_nodes, part_of, receiver, state_argument
+from ._loop_sites import part_of, state_argument
 
 
 @rule("stale-tensorarray", symptoms=("Could not read from TensorArray", "has not yet been written to"))

@@ -15,14 +15,18 @@ from scanlint.api import (
     Safety,
     Site,
     Tensor,
+    called_name,
     frame_of,
+    is_place,
     nodes,
     replace,
+    root_name,
     rule,
     subscripts,
+    within,
 )
 
-from ._loop_sites import is_place, part_of, root_name, within
+from ._loop_sites import part_of
 
 # Which parameter of the step is the element.
 ELEMENT_POSITIONS = {"scan": 1, "foldl": 1, "foldr": 1, "map_fn": 0}
@@ -63,7 +67,7 @@ def step_ignores_element(loop: GraphLoopBuilt) -> Iterator[Finding]:
 def _indexes_by_step(loop: GraphLoopBuilt, use: Tensor) -> bool:
     """Whether the step picks its own part of the sequence, by an index that it works out."""
     computed = any(loop.frame.holds(frame_of(operand)) and operand.inputs for operand in use.inputs)
-    return use.op.rpartition(".")[2] in INDEXING and (computed or use.partial)
+    return use.operation in INDEXING and (computed or use.partial)
 
 
 def _judge(loop: GraphLoopBuilt, step: Callee, parameter: Site, sequence: LoopSequence) -> Iterator[Finding]:
@@ -134,9 +138,7 @@ def _called_with(site: Site) -> str:
     around = site.parent
     if around is not None and isinstance(around.node, nodes.Keyword):
         around = around.parent
-    if around is None or not isinstance(around.node, nodes.Call):
-        return ""
-    return site.at(around.node.function).text.rpartition(".")[2]
+    return (around and called_name(around)) or ""
 
 
 def _may_be_indexed(site: Site) -> bool:

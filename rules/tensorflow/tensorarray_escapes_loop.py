@@ -17,12 +17,12 @@ from scanlint.api import (
     Safety,
     UnboundLocalRead,
     handle_of,
+    receiver,
     rule,
 )
 
 from ._loop_results import rebind_initial
 from ._loop_runs import is_after
-from ._loop_sites import receiver
 from ._threading import thread_arrays
 
 RAISES = (

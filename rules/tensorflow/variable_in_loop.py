@@ -18,18 +18,22 @@ from scanlint.api import (
     Tensor,
     VariableMade,
     add_argument,
+    assigned_value,
     frame_of,
     fresh_name,
     insert_before,
     insert_statement,
+    is_lambda,
     name_for,
+    names_in,
     nodes,
     reach,
     replace,
     rule,
+    scope_of,
 )
 
-from ._loop_sites import assigned_value, is_built_by, is_lambda, names_in, scope_of
+from ._loop_sites import is_built_by
 
 
 @rule(

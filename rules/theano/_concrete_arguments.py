@@ -13,15 +13,17 @@ from scanlint.api import (
     Tensor,
     add_argument,
     add_suffix,
+    last_name,
     name_for,
     nodes,
     reach,
     replace,
 )
 
-from ._callers import covers_all_callers, passed_for
+from ..common._callers import covers_all_callers, passed_for
+from ..common._fixes import fix_of, together
 from ._index import Index
-from ._repairs import dtype_text, fix_of, is_fill, own_call, together
+from ._repairs import dtype_text, is_fill, own_call
 
 
 def _passed(calls: list[FunctionCalled], place: int | str) -> list[CallArgument]:
@@ -78,8 +80,8 @@ def _has_attribute_read(name: Site) -> bool:
     """As in `start.broadcastable`, which an array may lack."""
     scope = name.function if isinstance(name.node, nodes.Name) else None
     found = nodes.walk(scope.node if scope else name.source.tree)
-    owners = (name.at(node.value).text for node in found if isinstance(node, nodes.Attribute))
-    return any(owner.rpartition(".")[2] == name.text.rpartition(".")[2] for owner in owners)
+    owners = (name.at(node.value) for node in found if isinstance(node, nodes.Attribute))
+    return any(last_name(owner) == last_name(name) for owner in owners)
 
 
 def _as_numpy(argument: CallArgument, index: Index) -> list[Edit] | None:

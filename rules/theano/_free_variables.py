@@ -18,9 +18,10 @@ from scanlint.api import (
     reach,
 )
 
-from ._callers import covers_all_callers
+from ..common._callers import covers_all_callers
+from ..common._fixes import fix_of
 from ._index import Index
-from ._repairs import dtype_text, fix_of, own_call, rewrite
+from ._repairs import dtype_text, own_call, rewrite
 
 KINDS = ("scalar", "vector", "matrix", "tensor3", "tensor4")
 PREFIXES = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator
 
-from scanlint.api import Assignment, ScanState, ScanTraced, Site, Tensor, nodes
+from scanlint.api import Assignment, ScanState, ScanTraced, Site, Tensor, called_name, nodes
 
 LOOPS = ("scan", "map", "reduce", "foldl", "foldr")
 REFERENCES = (nodes.Name, nodes.Attribute, nodes.Subscript)
@@ -41,11 +41,6 @@ def item(holder: Site | None, index: int, count: int) -> Site | None:
 def inside(call: Site, *candidates: Site | None) -> Site:
     """The first candidate that lies in the call, or else the call."""
     return next((site for site in candidates if site is not None and call.contains(site)), call)
-
-
-def called_name(call: Site) -> str | None:
-    """The last part of the name by which a call names its function."""
-    return call.at(call.node.function).text.rpartition(".")[2] if isinstance(call.node, nodes.Call) else None
 
 
 def calls_by_name(call: Site, names: Container[str]) -> bool:

@@ -14,17 +14,21 @@ from scanlint.api import (
     fresh_name,
     insert_before,
     nodes,
+    scope_node,
+    sole_target,
+    spelt_alike,
+    unpacked_into,
     wrap,
 )
 
+from ..common._fixes import fix_of
+from ..common._wording import counted
 from ._places import LOOPS, calls_by_name
-from ._repairs import fix_of
-from ._wording import counted
 
 
 def pair_findings(event: ScanTraced | ScanPairMisused, program: Program) -> Iterator[Finding]:
     loop = event.loop if isinstance(event, ScanPairMisused) else event
-    targets = _unpacked_into(loop.site)
+    targets = unpacked_into(loop.site) if calls_by_name(loop.site, LOOPS) else None
     names = (targets and targets.items) or ()
     if isinstance(event, ScanPairMisused):
         use: Site | None = event.site
@@ -42,20 +46,8 @@ def pair_findings(event: ScanTraced | ScanPairMisused, program: Program) -> Iter
 
 def _target(call: Site) -> Site | None:
     """The one name or attribute that the call's result is assigned to."""
-    parent = call.parent
-    if parent is None or not isinstance(parent.node, nodes.Assign) or len(parent.node.targets) != 1:
-        return None
-    target = parent.node.targets[0]
-    return call.at(target) if isinstance(target, (nodes.Name, nodes.Attribute)) else None
-
-
-def _unpacked_into(call: Site) -> Site | None:
-    """The list of names that the call's result is assigned to."""
-    parent = call.parent
-    if parent is None or not isinstance(parent.node, nodes.Assign) or not calls_by_name(call, LOOPS):
-        return None
-    targets = call.at(parent.node.targets[0])
-    return None if targets.items is None else targets
+    target = sole_target(call)
+    return target if target and isinstance(target.node, (nodes.Name, nodes.Attribute)) else None
 
 
 def _unpacked_flat(loop: ScanTraced, targets: Site, use: Site) -> Finding:
@@ -83,10 +75,8 @@ def _uses(target: Site | None) -> list[Site]:
     if target is None:
         return []
     if isinstance(target.node, nodes.Attribute):
-        return _attribute_uses(target, target.node.name)
-    function = target.function
-    owner = target.source.tree if function is None else function.node
-    assert isinstance(owner, (nodes.Module, nodes.Function))
+        return _attribute_uses(target)
+    function, owner = target.function, scope_node(target)
     if target.text in owner.scope.rebound or target.text not in owner.scope.bound:
         return []
     mentions = target.at(owner).mentions(target.text)
@@ -95,16 +85,10 @@ def _uses(target: Site | None) -> list[Site]:
     ]
 
 
-def _attribute_uses(target: Site, name: str) -> list[Site]:
+def _attribute_uses(target: Site) -> list[Site]:
     """Those after it in its own method, if no later statement of that assigns to it."""
-    scope = target.function or target.at(target.source.tree)
-    found = (
-        node for node in nodes.walk(scope.node) if isinstance(node, nodes.Attribute) and node.name == name
-    )
     later = [
-        use
-        for use in map(target.at, found)
-        if use.text == target.text and use.node.start > target.statement.node.end
+        use for use in spelt_alike(target, scope_node(target)) if use.node.start > target.statement.node.end
     ]
     return [] if any(map(_is_assigned, later)) else later
 

@@ -17,10 +17,11 @@ from scanlint.api import (
     replace,
 )
 
-from ._callers import covers_all_callers
+from ..common._callers import covers_all_callers
+from ..common._fixes import fix_of, together
 from ._index import Index
 from ._places import item, result_sites, state_site
-from ._repairs import FILLS, addbroadcast, fix_of, own_call, together, unbroadcast, unflagged_on
+from ._repairs import FILLS, addbroadcast, own_call, unbroadcast, unflagged_on
 
 
 def _served_alike(loop: ScanTraced, state: ScanState, program: Program) -> list[ScanState]:

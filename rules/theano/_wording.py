@@ -2,31 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from scanlint.api import Note, ScanState, ScanTraced, Site, Tensor, TypeGap, reach
 
+from ..common._wording import listed, named
 from ._places import inside, loop_argument, result_sites, state_site
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def axes_text(axes: Sequence[int]) -> str:
     return f"{'axis' if len(axes) == 1 else 'axes'} {listed(map(str, axes))}"
-
-
-def named(tensor: Tensor, noun: str) -> str:
-    """Such as "input `x`", or "an input" if it has no short name."""
-    if tensor.label.startswith("`"):
-        return f"{noun} {tensor.label}"
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def state_name(state: ScanState) -> str:

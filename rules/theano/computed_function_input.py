@@ -18,11 +18,11 @@ from scanlint.api import (
     rule,
 )
 
+from ..common._wording import named
 from ._free_variables import free_variable, supplied_to, uses_fill
 from ._index import Index
 from ._inputs import capturing_loop, folding_loop, input_span
 from ._repairs import is_fill
-from ._wording import named
 
 ARITHMETIC = re.compile(r"__r?(add|sub|mul|div|truediv|floordiv)__")
 DECLARE = "declare it as a free variable"

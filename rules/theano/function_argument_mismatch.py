@@ -17,10 +17,10 @@ from scanlint.api import (
     size_notes,
 )
 
-from ..common._refusal import with_article
+from ..common._fixes import fix_of
+from ..common._wording import counted, listed, named, with_article
 from ._concrete_arguments import make_concrete
-from ._repairs import dtype_text, fix_of, is_fill
-from ._wording import counted, listed, named
+from ._repairs import dtype_text, is_fill
 
 EFFECT = "Theano raises TypeError at this call"
 

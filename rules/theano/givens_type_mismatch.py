@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from scanlint.api import Finding, FunctionCompiled, Note, Program, rule
 
+from ..common._fixes import fix_of
+from ..common._wording import named
 from ._places import inside, value_site
-from ._repairs import cast_to_key, fix_of
-from ._wording import difference, dtype_notes, named
+from ._repairs import cast_to_key
+from ._wording import difference, dtype_notes
 
 
 @rule("givens-type-mismatch", symptoms=("Cannot convert Type", "You can try to manually convert"))

@@ -15,16 +15,17 @@ from scanlint.api import (
     add_argument,
     fresh_name,
     insert_statement,
+    last_name,
     nodes,
     replace,
     rule,
     wrap,
 )
 
-from ._callers import passed_for
+from ..common._callers import passed_for
+from ..common._fixes import fix_of
+from ..common._wording import named
 from ._inputs import input_span
-from ._repairs import fix_of
-from ._wording import named
 
 # For each fault: what the input is, what Theano raises, and what to do.
 FAULTS = {
@@ -112,7 +113,7 @@ def _stand_in(function: FunctionCompiled, entry: FunctionInput, written: Site) -
     alone = sum(other.fault is not None for other in function.inputs) == 1
     if updated or not alone or entry.variable not in function.surely:
         return None
-    name = fresh_name(call, f"{written.text.rpartition('.')[2]}_input")
+    name = fresh_name(call, f"{last_name(written)}_input")
     declaration = insert_statement(call.statement, f"{name} = {written.text}.type()")
     given = add_argument(call, "givens", f"{{{written.text}: {name}}}")
     return declaration and [*declaration, *replace(written, name), *given]

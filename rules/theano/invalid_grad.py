@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from scanlint.api import Finding, GradientTaken, Note, Tensor, add_suffix, reach, remove_item, rule
 
-from ..common._refusal import with_article
+from ..common._fixes import fix_of
+from ..common._wording import listed, named, with_article
 from ._places import inside, item, stands_for
-from ._repairs import fix_of
-from ._wording import listed, named
 
 
 @rule(

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from scanlint.api import Finding, FunctionCompiled, Note, ScanTraced, Tensor, remove_item, rule, wrap
 
+from ..common._fixes import fix_of
+from ..common._wording import listed, named
 from ._inputs import has_captured_input
 from ._places import inside, loop_argument
-from ._repairs import fix_of
-from ._wording import listed, named
 
 
 @rule(

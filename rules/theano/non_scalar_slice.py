@@ -18,7 +18,8 @@ from scanlint.api import (
     rule,
 )
 
-from ..common._refusal import effect_of, slice_bound, with_article
+from ..common._refusal import effect_of, slice_bound
+from ..common._wording import with_article
 
 PADDING = ("dimshuffle", "shape_padleft", "shape_padright", "shape_padaxis")
 

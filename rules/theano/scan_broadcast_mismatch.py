@@ -19,9 +19,9 @@ from scanlint.api import (
     rule,
 )
 
+from ..common._fixes import fix_of
 from ._index import Index
 from ._places import state_site
-from ._repairs import fix_of
 from ._state_flags import drop_flag, resize_state, restore_flag, unflag_result, unflag_state
 from ._wording import axes_text, result_note, state_name, state_span
 

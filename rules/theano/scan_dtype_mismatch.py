@@ -19,9 +19,10 @@ from scanlint.api import (
     rule,
 )
 
+from ..common._fixes import fix_of, together
 from ._index import Index
 from ._places import result_sites, state_site
-from ._repairs import cast, fix_of, together, with_dtype
+from ._repairs import cast, with_dtype
 from ._wording import dtype_notes, result_note, state_name, state_span
 
 INT8 = range(-128, 128)

@@ -20,10 +20,11 @@ from scanlint.api import (
     rule,
 )
 
+from ..common._callers import covers_all_callers
+from ..common._fixes import fix_of
 from ..common._refusal import direct_operands
-from ._callers import covers_all_callers
 from ._places import result_sites
-from ._repairs import fix_of, own_call
+from ._repairs import own_call
 from ._wording import result_note, state_name, state_span
 
 

@@ -20,10 +20,11 @@ from scanlint.api import (
     wrap,
 )
 
+from ..common._fixes import call_around, fix_of, together
+from ..common._wording import counted
 from ._places import inside, item, loop_argument
-from ._repairs import call_around, fix_of, rewrite, together
+from ._repairs import rewrite
 from ._scan_pair import pair_findings
-from ._wording import counted
 
 RULE_OF_RETURNS = "return the outputs, then any updates, then any `until`; group several outputs in one list"
 

@@ -18,11 +18,13 @@ from scanlint.api import (
     nodes,
     replace,
     rule,
+    scope_node,
+    unpacked_into,
     wrap,
 )
 
+from ..common._fixes import fix_of
 from ._index import Index
-from ._repairs import fix_of
 
 
 @rule("scan-updates-dropped", symptoms=("was not provided and not given a value",))
@@ -121,10 +123,8 @@ def _finding(loop: ScanTraced, dropped: Note) -> Finding:
 
 
 def _updates_target(loop: ScanTraced) -> Site | None:
-    parent = loop.site.parent
-    if parent is None or not isinstance(parent.node, nodes.Assign):
-        return None
-    targets = parent.at(parent.node.targets[0]).items
+    unpacked = unpacked_into(loop.site)
+    targets = unpacked and unpacked.items
     return targets[1] if targets and len(targets) == 2 else None
 
 
@@ -135,8 +135,7 @@ def _pass_on(loop: ScanTraced, function: FunctionCompiled) -> list[Edit] | None:
     if target.source is not call.source or target.function != call.function:
         return None
     name, edits = target.text, []
-    owner = call.function.node if call.function else call.source.tree
-    assert isinstance(owner, (nodes.Function, nodes.Module))
+    owner = scope_node(call)
     if name == "_" or name in owner.scope.rebound:
         if name != "_" and name in owner.scope.read:
             return None

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from scanlint.api import Finding, FunctionCompiled, Note, add_argument, replace, rule
 
+from ..common._fixes import fix_of
+from ..common._wording import listed, named
 from ._inputs import capturing_loop, folding_loop, input_span
-from ._repairs import fix_of
-from ._wording import listed, named
 
 
 @rule(

@@ -19,9 +19,11 @@ from scanlint.api import (
     rule,
 )
 
+from ..common._fixes import call_around, fix_of
+from ..common._wording import named
 from ._places import inside, key_site, value_site
-from ._repairs import call_around, cast_to_key, fix_of, unbroadcast, unflagged_on
-from ._wording import difference, dtype_notes, named
+from ._repairs import cast_to_key, unbroadcast, unflagged_on
+from ._wording import difference, dtype_notes
 
 
 @rule(

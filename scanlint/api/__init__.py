@@ -1,10 +1,11 @@
-"""All that a rule may import: `@rule`, the events, findings and edit builders."""
+"""All that a rule may import: `@rule`, the events, findings, edit builders and questions about syntax."""
 
 from scanlint.api.edits import *
 from scanlint.api.findings import *
 from scanlint.api.names import *
 from scanlint.api.program import *
 from scanlint.api.rule import *
+from scanlint.api.syntax import *
 from scanlint.diagnostics import Safety as Safety
 from scanlint.diagnostics import Severity as Severity
 from scanlint.events.base import *
