@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from scanlint.api import (
     BranchTypes,
     CastNeeded,
@@ -27,12 +25,11 @@ from scanlint.api import (
     wrap,
 )
 
+from ._operators import BEFORE_OPERATOR
 from ._refusal import site_of, slice_bound, written_operands
 
 Remedy = tuple[str, Fix | None]
 
-# The text between two operands, up to the operator.
-BEFORE_OPERATOR = re.compile(r"(?:[\s)\\]|#[^\r\n]*)*")
 KEEPS_INTEGERS = ("__add__", "__radd__", "__sub__", "__rsub__", "__mul__", "__rmul__", "__neg__")
 SLICE_PARTS = ("start", "stop", "step")
 MAX_DEPTH = 8

@@ -6,14 +6,15 @@ import re
 
 from scanlint.api import Edit, Site, nodes
 
-CLOSING = re.compile(r"(?:[\s)\\]|#[^\r\n]*)*")
+# The text between two operands, up to the operator.
+BEFORE_OPERATOR = re.compile(r"(?:[\s)\\]|#[^\r\n]*)*")
 OPERATOR = re.compile(r"(?:and|or|if|else|[-+*/%&|^<>=!]+)[ \t]*")
 
 
 def replace_operator(site: Site, after: nodes.Node, text: str) -> list[Edit]:
     """Put `text` in place of the operator that follows an operand, and of the spaces around it."""
     source = site.source.text
-    closing = CLOSING.match(source, after.end)
+    closing = BEFORE_OPERATOR.match(source, after.end)
     operator = closing and OPERATOR.match(source, closing.end())
     assert closing
     assert operator

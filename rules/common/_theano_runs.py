@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scanlint.api import (
     Event,
+    FunctionCalled,
     FunctionCompiled,
     GradientTaken,
     OpRefused,
@@ -13,8 +14,6 @@ from scanlint.api import (
     UnflaggedOne,
     reach,
 )
-
-from ..theano._index import Index
 
 # Theano works these out from the sizes of an op's inputs, without running the op.
 SIZE_READERS = frozenset({"shape", "size", "zeros_like", "ones_like", "identity_like"})
@@ -66,7 +65,8 @@ def _only_differentiated(result: Tensor, program: Program) -> bool:
 
 def _is_expected(function: FunctionCompiled, raises: str, program: Program) -> bool:
     """Whether each run of the function is inside a handler for the error."""
-    runs: list[Event] = [*program.once(Index).calls[function]] or [function]
+    calls = (call for call in program.events_of(FunctionCalled) if call.function is function)
+    runs: list[Event] = [*calls] or [function]
     return all(run.caught & {raises, *ANY_ERROR} for run in runs)
 
 
