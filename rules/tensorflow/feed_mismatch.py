@@ -13,8 +13,8 @@ from scanlint.api import (
     Site,
     add_suffix,
     describe_shape,
-    nodes,
     reach,
+    receiver,
     rule,
     size_notes,
     wrap,
@@ -121,11 +121,7 @@ def _written(event: FeedRefused | FeedUnreadable) -> Site | None:
 
 def _session(event: FeedRefused) -> Site | None:
     """As the call spells it; None if that relies on the default session."""
-    call = event.site.node
-    if not event.on_session:
-        return event.site.argument(1, "session")
-    method = call.function if isinstance(call, nodes.Call) else None
-    return event.site.at(method.value) if isinstance(method, nodes.Attribute) else None
+    return receiver(event.site) if event.on_session else event.site.argument(1, "session")
 
 
 def _evaluate_first(event: FeedRefused) -> Fix | None:

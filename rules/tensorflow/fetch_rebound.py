@@ -2,7 +2,19 @@
 
 from collections.abc import Iterator
 
-from scanlint.api import Finding, Fix, Note, Safety, Site, ValueFetched, fresh_name, nodes, replace, rule
+from scanlint.api import (
+    Finding,
+    Fix,
+    Note,
+    Safety,
+    Site,
+    ValueFetched,
+    fresh_name,
+    nodes,
+    replace,
+    rule,
+    scope_of,
+)
 
 from ._feeds import written_entry
 
@@ -55,7 +67,7 @@ def _rename(event: ValueFetched) -> Fix | None:
         return None
     if function and isinstance(function.node, nodes.Function) and name not in function.node.scope.bound:
         return None
-    later = (function or run.at(run.source.tree)).mentions(name)
+    later = scope_of(run).mentions(name)
     later = [site for site in later if site.node.start >= statement.node.end and not _is_fetch(site)]
     # Where the name is bound again or is used by an inner function, its readers cannot be told apart.
     if any(site.function != function or _is_target(site) for site in later):

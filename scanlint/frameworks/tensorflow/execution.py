@@ -24,10 +24,6 @@ class Execution:
         self.eager: bool | None = None
 
 
-def is_eager(context: Context) -> bool:
-    return bool(context.state(Execution).eager)
-
-
 def _pass_over_eager_calls(
     context: Context, function: External, arguments: abc.Sequence[Value], keywords: Keywords
 ) -> Value | None:
