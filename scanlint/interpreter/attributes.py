@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from scanlint.interpreter import calls, classes, externals, flow, forgetting, imports, kinds, mutation
@@ -29,13 +30,11 @@ SAMPLES: dict[str, object] = {"list": [], "tuple": (), "NoneType": None, "bool":
 
 
 def get(run: Interpreter, owner: Value, name: str) -> Value:
-    if isinstance(owner, Either) and not owner.can_be_tried:
-        return UNKNOWN
-    if isinstance(owner, Either):
-        return flow.for_each(run, owner, lambda option: get(run, option, name))
-    if isinstance(owner, Unknown):
-        return UNKNOWN if owner is NUMBER else owner
-    return find(run, owner, name) or externals.unknown_from(owner)
+    if not isinstance(owner, Unknown):
+        return find(run, owner, name) or externals.unknown_from(owner)
+    if type(owner) is Either:
+        return flow.for_each(run, owner, partial(get, run, name=name)) if owner.can_be_tried else UNKNOWN
+    return UNKNOWN if owner is NUMBER else owner
 
 
 def find(run: Interpreter, owner: Value, name: str) -> Value | None:
@@ -137,15 +136,10 @@ def special(run: Interpreter, owner: Value, name: str, *arguments: Value) -> Val
 
 
 def assign(run: Interpreter, owner: Value, name: str, value: Value) -> None:
-    if isinstance(owner, Either):
-
-        def assign_to(option: Value) -> Value:
-            assign(run, option, name, value)
-            return UNKNOWN
-
-        flow.for_each(run, owner, assign_to)
-    elif isinstance(owner, Instance):
+    if isinstance(owner, Instance):
         _assign_to_instance(run, owner, name, value)
+    elif isinstance(owner, Either):
+        _assign_to_each(run, owner, name, value)
     elif isinstance(owner, Class):
         run.heap.write(owner.frame, name, value)
     elif isinstance(owner, Module) and (frame := imports.frame_of(run, owner)) is not None:
@@ -155,6 +149,14 @@ def assign(run: Interpreter, owner: Value, name: str, value: Value) -> None:
     elif externals.special(run, owner, "__setattr__", Const(name), value) is None:
         # It can now be reached, and changed, by a way that is not followed.
         forgetting.blur(run, value)
+
+
+def _assign_to_each(run: Interpreter, owner: Either, name: str, value: Value) -> None:
+    def assign_to(option: Value) -> Value:
+        assign(run, option, name, value)
+        return UNKNOWN
+
+    flow.for_each(run, owner, assign_to)
 
 
 def _assign_to_instance(run: Interpreter, owner: Instance, name: str, value: Value) -> None:

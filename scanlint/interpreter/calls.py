@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from scanlint.interpreter import (
@@ -52,8 +53,9 @@ def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
         _count(run, node, owner, function)
     if type(function) is Either or not isinstance(function, (Unknown, External)):
         return call(run, function, arguments)
-    if expects_error(written):
-        _expect_errors(arguments)
+    for argument in arguments.positional:
+        if type(argument) is Function or type(argument) is Partial:
+            _expect_errors(written, argument)
     if function is not INERT and isinstance(function, Unknown) and owner is not None:
         name = _last_name(written)
         if type(owner) is Const or (
@@ -73,11 +75,10 @@ def _last_name(function: nodes.Node) -> str:
     return function.name if isinstance(function, nodes.Attribute) else ""
 
 
-def _expect_errors(arguments: Arguments) -> None:
-    for argument in arguments.positional:
-        function = argument.function if isinstance(argument, Partial) else argument
-        if isinstance(function, Function):
-            function.caught = EXPECTED
+def _expect_errors(called: nodes.Node, argument: Value) -> None:
+    function = argument.function if isinstance(argument, Partial) else argument
+    if isinstance(function, Function) and expects_error(called):
+        function.caught = EXPECTED
 
 
 def _count(run: Interpreter, node: nodes.Call, owner: Value | None, function: Value) -> None:
@@ -120,7 +121,9 @@ def _evaluate_arguments(run: Interpreter, node: nodes.Call) -> Arguments:
 
 def _with_leading(arguments: Arguments, leading: tuple[Value, ...], keywords: dict[str, Value]) -> Arguments:
     merged = keywords | arguments.keywords if keywords else arguments.keywords
-    return Arguments([*leading, *arguments.positional], merged, *arguments[2:])
+    return Arguments(
+        [*leading, *arguments.positional], merged, arguments.more_positional, arguments.more_keywords
+    )
 
 
 def call(run: Interpreter, function: Value, arguments: Arguments) -> Value:
@@ -137,7 +140,7 @@ def call(run: Interpreter, function: Value, arguments: Arguments) -> Value:
     if type(function) is Either and not function.can_be_tried:
         forgetting.forget(run, [function])
     elif type(function) is Either:
-        return flow.for_each(run, function, lambda option: call(run, option, arguments))
+        return flow.for_each(run, function, partial(call, run, arguments=arguments))
     is_open = arguments.more_positional or arguments.more_keywords
     operands = [*arguments.positional, *arguments.keywords.values()]
     if type(function) is Method:

@@ -20,7 +20,7 @@ from scanlint.interpreter import (
     targets,
     variables,
 )
-from scanlint.interpreter.objects import LazyImport
+from scanlint.interpreter.objects import Frame, LazyImport
 from scanlint.source import nodes
 from scanlint.source.site import Site
 from scanlint.values import NONE, UNKNOWN, Const, Mapping, Sequence, SliceValue, Unknown, Value
@@ -36,6 +36,8 @@ def evaluate(run: Interpreter, node: nodes.Node) -> Value:
             return value
         run.node = node
         return variables.read(run, node.id)
+    if type(node) is nodes.Constant:
+        return literal(run.frame, node)
     return EVALUATORS[type(node)](run, node)
 
 
@@ -78,8 +80,7 @@ def _keep(answers: list[comparisons.Truth], answer: comparisons.Truth) -> Value:
     return NONE
 
 
-def _constant(run: Interpreter, node: nodes.Constant) -> Value:
-    frame = run.frame
+def literal(frame: Frame, node: nodes.Constant) -> Value:
     return Const(node.value, Site(node, frame.source, frame.caller))
 
 
@@ -113,7 +114,7 @@ def _slice(run: Interpreter, node: nodes.Slice) -> Value:
 
 def _display(run: Interpreter, node: nodes.Display) -> Value:
     content: mutation.Content = ()
-    if any(type(item) is nodes.Starred for item in node.items):
+    if nodes.Starred in map(type, node.items):
         for item in node.items:
             spread = type(item) is nodes.Starred
             value = evaluate(run, item)
@@ -210,7 +211,6 @@ def _yield(run: Interpreter, node: nodes.Yield) -> Value:
 
 
 EVALUATORS: dict[type[nodes.Node], Callable[[Interpreter, Any], Value]] = {
-    nodes.Constant: _constant,
     nodes.Ellipsis: lambda run, node: Const(...),
     nodes.Formatted: _formatted,
     nodes.Opaque: _opaque,

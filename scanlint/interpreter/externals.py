@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import abc
+from functools import cache
 from typing import TYPE_CHECKING
 
 from scanlint.interpreter import forgetting, imports
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 HANDING_ON = frozenset({"collections", "itertools", "random"})
 
 
+@cache
 def package_of(name: str) -> str:
     return name.partition(".")[0]
 
@@ -97,10 +99,10 @@ def invoke(
 
 
 def call(run: Interpreter, function: External, arguments: Arguments) -> Value:
-    positional, keywords, more_positional, more_keywords = arguments
+    positional, keywords = arguments.positional, arguments.keywords
     name = function.name
     model = LIBRARY.models.get(name)
-    if not (more_positional or more_keywords):
+    if not (arguments.more_positional or arguments.more_keywords):
         for key in (package_of(name), name):
             for interceptor in LIBRARY.interceptors.get(key, ()):
                 result = interceptor(run, function, positional, keywords)
@@ -141,7 +143,7 @@ def unknown_from(*operands: Value) -> Unknown:
     """The unknown that results from some values: `INSPECTED` if it may tell of a library object."""
     for operand in operands:
         kind = type(operand)
-        if kind is Const or kind is Mapping or kind is Instance:
+        if operand is UNKNOWN or kind is Const or kind is Mapping or kind is Instance:
             continue
         if operand is INSPECTED or (operand.type_names and not operand.type_names[0].startswith("builtins.")):
             return INSPECTED

@@ -42,32 +42,36 @@ def fork(run: Interpreter, paths: Sequence[Path], doubts: Sequence[bool]) -> boo
     """Run each path from the present state, and go on with what holds after all that reach their end."""
     heap = run.heap
     mark = heap.mark()
+    length, has_written = mark.length, False
     conditions, doubtful, exits_taken = run.conditions, run.doubtful, run.exits_taken
     survivors: list[Changes] = []
     # What a surviving path still rests on, because a path inside it left early.
     lasting, lasting_doubt = conditions, doubtful
-    for path, doubt in zip(paths, doubts, strict=True):
+    for index, path in enumerate(paths):
+        doubt = doubts[index]
         run.conditions, run.doubtful = (*conditions, clock()), doubtful or doubt
         taken = run.exits_taken
         try:
             if path():
-                survivors.append(heap.changes(mark))
+                survivors.append(heap.changes(length))
                 lasting = run.conditions
                 lasting_doubt |= run.doubtful and (doubt or run.exits_taken > taken)
         except Raised:
             pass
-        if len(heap.trail) > mark.length:
-            spend(run, (len(heap.trail) - mark.length) >> 3)
-            heap.undo(mark)
+        if len(heap.trail) > length:
+            spend(run, (len(heap.trail) - length) >> 3)
+            heap.undo(length)
+            has_written = True
     left_early = run.exits_taken > exits_taken
     run.conditions, run.doubtful = (lasting, lasting_doubt) if left_early else (conditions, doubtful)
     if not survivors:
         if left_early:
             return False
         raise Raised
-    heap.meet(survivors, mark)
-    if all(doubts[1:]) and len(survivors) > 1:
-        _pass_on_doubt(run, mark)
+    if has_written:
+        heap.meet(survivors, mark)
+        if all(doubts[1:]) and len(survivors) > 1:
+            _pass_on_doubt(run, mark)
     return True
 
 
@@ -161,15 +165,16 @@ class Exits:
 
     def leave(self, run: Interpreter, value: Value = UNKNOWN) -> None:
         cleanups = run.cleanups
-        try:
-            for depth in reversed(range(self.cleanups, len(cleanups))):
-                run.cleanups = cleanups[:depth]
-                cleanups[depth]()
-        finally:
-            run.cleanups = cleanups
+        if len(cleanups) > self.cleanups:
+            try:
+                for depth in reversed(range(self.cleanups, len(cleanups))):
+                    run.cleanups = cleanups[:depth]
+                    cleanups[depth]()
+            finally:
+                run.cleanups = cleanups
         self.values.append(value)
         if self.paths or run.conditions is not self.conditions:
-            self.paths.append(run.heap.changes(Mark(self.length, 0)))
+            self.paths.append(run.heap.changes(self.length))
             spend(run, (len(run.heap.trail) - self.length) >> 4)
             self.guarded |= run.doubtful and not self.doubtful
             run.exits_taken += 1
@@ -185,7 +190,7 @@ class Exits:
                     raise
                 return False
         if self.paths:
-            run.heap.undo(Mark(self.length, 0))
+            run.heap.undo(self.length)
             run.heap.meet(self.paths)
             run.exits_taken -= len(self.paths)
         if run.exits_taken == self.taken:
@@ -194,5 +199,5 @@ class Exits:
 
     @property
     def value(self) -> Value:
-        result = reduce(join, self.values)
+        result = self.values[0] if len(self.values) == 1 else reduce(join, self.values)
         return INSPECTED if result in (UNKNOWN, NUMBER) and self.guarded else result

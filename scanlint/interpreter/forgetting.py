@@ -112,10 +112,10 @@ def forget_attributes(run: Interpreter, instance: Instance, changed: frozenset[s
     attributes = instance.attributes
     reached: list[Value] = []
     for change in sorted(changed):
-        if change[0] == "." and not classes.has_method(instance.kind, change[1:]):
+        if change[0] == ".":
             key = ("const", change[1:])
             pair = attributes.slots.get(key)
-            if pair is None or pair[1] is not PERHAPS:
+            if (pair is None or pair[1] is not PERHAPS) and not classes.has_method(instance.kind, key[1]):
                 reached.extend(pair or ())
                 run.heap.write(attributes, key, (Const(change[1:]), PERHAPS))
     return reached + [value for _, value in attributes.pairs if value.type_names]

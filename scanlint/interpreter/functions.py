@@ -28,9 +28,11 @@ if TYPE_CHECKING:
 
 
 def make(run: Interpreter, node: nodes.Function) -> Function:
-    defaults = {
-        p.name: expressions.evaluate(run, p.default) for p in node.parameters if p.default is not None
-    }
+    # Most functions that are defined are never called, so literal defaults wait for a call.
+    defaults = {}
+    for parameter in node.parameters:
+        if parameter.default is not None and type(parameter.default) is not nodes.Constant:
+            defaults[parameter.name] = expressions.evaluate(run, parameter.default)
     closure = run.frame
     owner = run.classes[-1] if run.classes and run.classes[-1].frame is closure else None
     if owner is not None and closure.parent is not None:
@@ -46,6 +48,11 @@ def make(run: Interpreter, node: nodes.Function) -> Function:
 
 
 def execute_def(run: Interpreter, node: nodes.Function) -> bool:
+    variables.bind(run, node.name, _decorated(run, node) if node.decorators else make(run, node))
+    return True
+
+
+def _decorated(run: Interpreter, node: nodes.Function) -> Value:
     decorators = [expressions.evaluate(run, decorator) for decorator in node.decorators]
     function = make(run, node)
     value: Value = function
@@ -56,8 +63,7 @@ def execute_def(run: Interpreter, node: nodes.Function) -> bool:
         value = calls.call(run, decorator, Arguments([value], {}))
         # A framework's decorator, such as one that rewrites control flow, changes what the body means.
         function.doubtful |= value is not function and _is_of_framework(run, written)
-    variables.bind(run, node.name, value)
-    return True
+    return value
 
 
 def _is_of_framework(run: Interpreter, decorator: nodes.Node) -> bool:
@@ -68,10 +74,11 @@ def _is_of_framework(run: Interpreter, decorator: nodes.Node) -> bool:
 
 
 def _bind(function: Function, arguments: Arguments) -> dict[str, Value] | None:
-    positional, keywords, more_positional, more_keywords = arguments
+    positional = arguments.positional
+    more_positional, more_keywords = arguments.more_positional, arguments.more_keywords
     bound: dict[str, Value] = {}
     used = 0
-    unused = dict(keywords)
+    unused = dict(arguments.keywords)
     for parameter in function.node.parameters:
         name, kind = parameter.name, parameter.kind
         if kind == "star":
@@ -89,6 +96,8 @@ def _bind(function: Function, arguments: Arguments) -> dict[str, Value] | None:
             bound[name] = UNKNOWN
         elif name in function.defaults:
             bound[name] = function.defaults[name]
+        elif type(parameter.default) is nodes.Constant:
+            bound[name] = function.defaults[name] = expressions.literal(function.closure, parameter.default)
         else:
             return None
     return None if unused or used < len(positional) else bound

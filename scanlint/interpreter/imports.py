@@ -75,8 +75,13 @@ def _import(run: Interpreter, dotted: str, level: int) -> list[Value]:
 
 
 def _find(run: Interpreter, importer: Source, name: str, level: int) -> Module | None:
-    location = run.project.find(importer, name, level) if level or name not in LIBRARY.loaders else None
-    return None if location is None else _module(run, location)
+    if not level and name in LIBRARY.loaders:
+        return None
+    asked = importer, name, level
+    if asked not in run.found:
+        location = run.project.find(importer, name, level)
+        run.found[asked] = location and _module(run, location)
+    return run.found[asked]
 
 
 def _import_from(run: Interpreter, owner: Value, name: str) -> Value:
@@ -132,15 +137,15 @@ def _run_if_it_acts(run: Interpreter, module: Value | None, direct: bool) -> Non
 
 
 def _named_by(run: Interpreter, importer: Source, statement: nodes.Import) -> Iterator[Module | None]:
-    for imported in statement.names:
-        dotted = imported.name if statement.module is None else statement.module
+    names = [imported.name for imported in statement.names]
+    for dotted in names if statement.module is None else [statement.module]:
         first, *rest = dotted.split(".")
         module = _find(run, importer, first, statement.level)
         for name in rest:
             module = module and _submodule(run, module, name)
         yield module
         if module is not None and statement.module is not None:
-            yield _submodule(run, module, imported.name)
+            yield from (_submodule(run, module, name) for name in names)
 
 
 def open_frame(module: Module, tree: nodes.Module) -> Frame:

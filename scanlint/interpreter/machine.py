@@ -74,6 +74,8 @@ class Interpreter:
         self.main = Module(Location(source, None), is_main=True)
         self.indirect_imports_left = imports.indirect_allowance(source)
         self.modules: dict[Location, Module] = {}
+        # Where each import led, by importer, name and level.
+        self.found: dict[tuple[Source, str, int], Module | None] = {}
 
         # The circumstances of the current path.
         self.entry: Site | None = None

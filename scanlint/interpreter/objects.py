@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from scanlint.source import nodes
 from scanlint.source.site import Site
@@ -203,12 +203,21 @@ class Stream(Value):
         self.last = last
 
 
-class Arguments(NamedTuple):
-    positional: list[Value]
-    keywords: dict[str, Value]
-    # Whether a `*` or `**` of unknown content may add more.
-    more_positional: bool = False
-    more_keywords: bool = False
+class Arguments:
+    __slots__ = ("keywords", "more_keywords", "more_positional", "positional")
+
+    def __init__(
+        self,
+        positional: list[Value],
+        keywords: dict[str, Value],
+        more_positional: bool = False,
+        more_keywords: bool = False,
+    ) -> None:
+        self.positional = positional
+        self.keywords = keywords
+        # Whether a `*` or `**` of unknown content may add more.
+        self.more_positional = more_positional
+        self.more_keywords = more_keywords
 
 
 def flag_origin(site: Site, *operands: Value) -> Site:

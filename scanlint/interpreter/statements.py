@@ -21,7 +21,7 @@ def execute(run: Interpreter, block: nodes.Block) -> bool:
         if run.steps_left < 0:
             raise flow.OutOfBudget
         finished = EXECUTORS[type(statement)](run, statement)
-        if type(statement) is nodes.If:
+        if type(statement) is nodes.If and run.frame.source is run.source:
             sides = (block[index : index + 1], ()) if finished else ((), block[index:])
             run.coverage.decided(run, statement.test, *sides)
         if not finished:

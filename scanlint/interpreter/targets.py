@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 
 
 def assign(run: Interpreter, target: nodes.Node, value: Value) -> None:
-    if isinstance(target, nodes.Name):
+    if type(target) is nodes.Name:
         variables.bind(run, target.id, value)
-    elif isinstance(target, nodes.Attribute):
+    elif type(target) is nodes.Attribute:
         owner = expressions.evaluate(run, target.value)
         run.node = target
         attributes.assign(run, owner, target.name, value)

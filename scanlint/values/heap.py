@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from itertools import count
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from scanlint.values.base import Value, join
 
@@ -57,16 +57,16 @@ class Cell(Store, Generic[T]):
         return self.combine(first, second)
 
 
-class Mark(NamedTuple):
-    length: int
-    time: int
+class Mark:
+    __slots__ = ("length", "time")
+
+    def __init__(self, length: int, time: int) -> None:
+        self.length = length
+        self.time = time
 
 
-class Changes(NamedTuple):
-    """What one path wrote since a mark."""
-
-    slots: dict[tuple[Store, Hashable], Any]
-    time: int
+# What one path wrote since a mark, and the time when it ended.
+Changes = tuple[dict[tuple[Store, Hashable], Any], int]
 
 
 class Heap:
@@ -88,18 +88,21 @@ class Heap:
         self.barrier = clock()
         return Mark(len(self.trail), self.barrier)
 
-    def changes(self, mark: Mark) -> Changes:
-        written = self.trail[mark.length :]
-        return Changes({(store, key): store.slots.get(key, ABSENT) for store, key, _ in written}, clock())
+    def changes(self, length: int) -> Changes:
+        """What was written since the trail had this length."""
+        written = {}
+        for store, key, _ in self.trail[length:]:
+            written[store, key] = store.slots.get(key, ABSENT)
+        return written, clock()
 
-    def undo(self, mark: Mark) -> None:
+    def undo(self, length: int) -> None:
         trail = self.trail
-        while len(trail) > mark.length:
-            store, key, content = trail.pop()
+        for store, key, content in reversed(trail[length:]):
             if content is ABSENT:
                 store.slots.pop(key, None)
             else:
                 store.slots[key] = content
+        del trail[length:]
 
     def abandon(self, store: Store, length: int) -> None:
         """Nothing will read this store again, so its writes since the trail had this length need no undoing."""
@@ -111,23 +114,24 @@ class Heap:
 
         With `forked`, each path ran alone from that mark, so it shares no newer object with the others.
         """
-        if len(paths) == 1:
-            for (store, key), content in paths[0].slots.items():
-                self.write(store, key, content)
-            return
-        merged: dict[tuple[Store, Hashable], Any] = {}
-        for path in paths:
-            for place, content in path.slots.items():
-                if place in merged:
-                    continue
-                store, key = place
-                if forked is None or store.born < forked.time:
-                    before = store.slots.get(key, ABSENT)
-                    for other in paths:
-                        if other is not path and other.time > store.born:
-                            theirs = other.slots.get(place, before)
-                            if theirs is not content:
-                                content = store.merge(key, content, theirs)
-                merged[place] = content
+        merged = paths[0][0] if len(paths) == 1 else _merged(paths, forked)
         for (store, key), content in merged.items():
             self.write(store, key, content)
+
+
+def _merged(paths: list[Changes], forked: Mark | None) -> dict[tuple[Store, Hashable], Any]:
+    merged: dict[tuple[Store, Hashable], Any] = {}
+    for written, _ in paths:
+        for place, content in written.items():
+            if place in merged:
+                continue
+            store, key = place
+            if forked is None or store.born < forked.time:
+                before = store.slots.get(key, ABSENT)
+                for other, ended in paths:
+                    if other is not written and ended > store.born:
+                        theirs = other.get(place, before)
+                        if theirs is not content:
+                            content = store.merge(key, content, theirs)
+            merged[place] = content
+    return merged

@@ -47,7 +47,7 @@ def in_meant_order(context: Context, step: Value, trace: Callable[[bool], Traced
     mark, first_event = context.heap.mark(), len(context.events)
 
     def afresh(exchanged: bool) -> Traced:
-        context.heap.undo(mark)
+        context.heap.undo(mark.length)
         del context.events[first_event:]
         return trace(exchanged)
 
