@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, nullcontext, suppress
 
@@ -70,4 +69,3 @@ def _import(frameworks: Collection[str], parser: bool) -> None:
             installed_rules()
             for name in sorted(frameworks):
                 load(name)
-        gc.freeze()

@@ -26,29 +26,38 @@ class Reach:
 
     def frameworks(self, start: Source) -> frozenset[str]:
         """Those named by the nearest file that names any."""
-        queue, seen = [start], {start.path}
-        for source in queue:
-            if source.path not in self._known:
-                if named := frozenset(name for name in RELEASES if name in source.text):
-                    self._known[source.path] = named
-                else:
-                    fresh = [each for each in self._imported(source) if each.path not in seen]
-                    seen.update(each.path for each in fresh)
-                    queue += fresh
+        seen = {start.path}
+        for source in self._nearest_first(start, seen):
+            if source.path not in self._known and (named := [n for n in RELEASES if n in source.text]):
+                self._known[source.path] = frozenset(named)
             if found := self._known.get(source.path):
                 self._known[start.path] = found
                 return found
         self._known.update(dict.fromkeys(seen, frozenset()))
         return frozenset()
 
-    def _imported(self, source: Source) -> list[Source]:
-        if source.path not in self._imports:
-            places = (
-                place for name in set(imported_names(source.text)) for place in self._along(source, name)
-            )
-            found = {place.source.path: place.source for place in places if place.source is not None}
-            self._imports[source.path] = [found[path] for path in sorted(found)]
-        return self._imports[source.path]
+    def _nearest_first(self, start: Source, seen: set[str]) -> Iterator[Source]:
+        yield start
+        queue = [start]
+        for source in queue:
+            for imported in () if source.path in self._known else self._imported(source):
+                if imported.path not in seen:
+                    seen.add(imported.path)
+                    queue.append(imported)
+                    yield imported
+
+    def _imported(self, source: Source) -> Iterator[Source]:
+        """One by one, since the first often settles the question."""
+        if source.path in self._imports:
+            yield from self._imports[source.path]
+            return
+        found = []
+        for name in imported_names(source.text):
+            for place in self._along(source, name):
+                if place.source is not None:
+                    found.append(place.source)
+                    yield place.source
+        self._imports[source.path] = found
 
     def _along(self, importer: Source, dotted: str) -> Iterator[Location]:
         name = dotted.lstrip(".")
@@ -64,9 +73,10 @@ class Reach:
 def imported_names(text: str) -> Iterator[str]:
     """Dotted names, with a dot before them for each level. Those in strings and comments come along."""
     # Each from its keyword, so that prose cannot swallow the statement after it.
+    pattern = re.compile(_IMPORT)
     starts = [keyword.start() for keyword in re.finditer(r"import\b", text)]
     for start, limit in zip_longest(starts, starts[_LOOK_AHEAD:], fillvalue=len(text)):
-        statement = re.compile(_IMPORT).match(text, start, limit)
+        statement = pattern.match(text, start, limit)
         assert statement is not None
         names = re.findall(r"\w[\w.]*|\*", re.sub(r"#[^\r\n]*|\bas\s+\w+", "", statement[1]))
         before = text[max(0, start - _LOOK_BACK) : start]

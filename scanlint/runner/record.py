@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import cache
 from typing import Any, NamedTuple
 
 from scanlint.diagnostics import (
@@ -29,8 +30,11 @@ class Record(NamedTuple):
     probed: dict[str, str]
 
 
+_digest_once = cache(digest)
+
+
 def content_key(source: Source) -> str:
-    return source.error.message if source.error and not source.data else digest(source.data)
+    return source.error.message if source.error and not source.data else _digest_once(source.data)
 
 
 def encode(record: Record) -> str:

@@ -62,12 +62,16 @@ class Records:
             if text is None:
                 return False
             record = decode(text)
-            if any(self._kind_of(path) != kind for path, kind in record.probed.items()):
+            if not _still_holds(record.probed, self._kind_of):
                 return False
             self._remember(task, record)
-        return all(key_of(path) == key for path, key in record.read.items())
+        return _still_holds(record.read, key_of)
 
     def _remember(self, task: Task, record: Record) -> None:
         """Many records name the same files, and what was probed does not change within a run."""
-        read = {intern(path): intern(key) for path, key in record.read.items()}
+        read = dict(zip(map(intern, record.read), map(intern, record.read.values()), strict=True))
         self._remembered[task.slot] = record._replace(read=read, probed={})
+
+
+def _still_holds(answers: dict[str, str], ask: Callable[[str], str]) -> bool:
+    return list(map(ask, answers)) == list(answers.values())

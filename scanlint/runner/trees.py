@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -71,8 +70,6 @@ class Trees:
             held -= len(source.text)
             for computed in ("tree", "parents"):
                 vars(source).pop(computed, None)
-        # Finished analyses are cycles that still refer to these trees.
-        gc.collect()
 
 
 def _entry(source: Source) -> tuple[str, str]:

@@ -87,11 +87,11 @@ def _serve(work: Callable[[int], object], pipe: Connection, inherited: Sequence[
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         for other in inherited:
             other.close()
-        # Nearly all that an analysis allocates lives until it ends.
-        gc.freeze()
-        gc.set_threshold(100_000, 5, 10)
         while True:
+            gc.freeze()
             pipe.send(work(pipe.recv()))
+            # A task's garbage is cheapest to find now. What is left, such as trees, is never searched again.
+            gc.collect()
     finally:
         os._exit(1)
 
