@@ -9,7 +9,7 @@ from scanlint.interpreter import changes, classes, variables
 from scanlint.interpreter.objects import Class, Frame, Function, Instance, Method, Partial, Super
 from scanlint.values import UNKNOWN, Const, Context, Mapping, Sequence, Unknown, Value
 from scanlint.values.base import Either
-from scanlint.values.containers import OPEN, PERHAPS
+from scanlint.values.containers import OPEN, PERHAPS, Container
 
 if TYPE_CHECKING:
     from scanlint.interpreter.machine import Interpreter
@@ -65,18 +65,25 @@ def _content(container: Sequence | Mapping) -> list[Value]:
 
 def blur(run: Interpreter, container: Value) -> None:
     """Forget a list's or dict's content, but nothing about the things that it held."""
-    pending = [container]
-    while pending:
-        current = pending.pop()
-        if isinstance(current, Sequence) and current.kind != "tuple" and current.slots[0] is not UNKNOWN:
-            run.heap.write(current, 0, UNKNOWN)
-            pending.extend(current.aliases)
-        elif isinstance(current, Mapping) and (OPEN not in current.slots or current.pairs):
-            for key, pair in list(current.slots.items()):
-                if key is not OPEN:
-                    run.heap.write(current, key, (pair[0], PERHAPS))
-            run.heap.write(current, OPEN, True)
-            pending.extend(current.aliases)
+    if isinstance(container, Container):
+        _blur_alone(run, container)
+        blur_aliases(run, container)
+
+
+def blur_aliases(run: Interpreter, container: Container) -> None:
+    if container.originals or container.stand_ins:
+        for alias in container.aliases():
+            _blur_alone(run, alias)
+
+
+def _blur_alone(run: Interpreter, container: Container) -> None:
+    if isinstance(container, Sequence) and container.kind != "tuple" and container.slots[0] is not UNKNOWN:
+        run.heap.write(container, 0, UNKNOWN)
+    elif isinstance(container, Mapping) and (OPEN not in container.slots or container.pairs):
+        for key, pair in list(container.slots.items()):
+            if key is not OPEN:
+                run.heap.write(container, key, (pair[0], PERHAPS))
+        run.heap.write(container, OPEN, True)
 
 
 def forget_constants(run: Context, frame: Frame) -> None:

@@ -22,13 +22,8 @@ def concatenated(first: Content, second: Content) -> Content:
 
 
 def set_content(run: Interpreter, sequence: Sequence, content: Content) -> None:
-    _blur_aliases(run, sequence)
+    forgetting.blur_aliases(run, sequence)
     run.heap.write(sequence, 0, content)
-
-
-def _blur_aliases(run: Interpreter, container: Sequence | Mapping) -> None:
-    for alias in container.aliases:
-        forgetting.blur(run, alias)
 
 
 def extend(run: Interpreter, sequence: Sequence, content: Content) -> None:
@@ -36,7 +31,7 @@ def extend(run: Interpreter, sequence: Sequence, content: Content) -> None:
 
 
 def set_entry(run: Interpreter, mapping: Mapping, key: Value, value: Value) -> None:
-    _blur_aliases(run, mapping)
+    forgetting.blur_aliases(run, mapping)
     hashed = key_of(key)
     if hashed is not None and len(mapping.slots) < MAX_ITEMS:
         run.heap.write(mapping, hashed, (key, value))
@@ -48,7 +43,7 @@ def set_entry(run: Interpreter, mapping: Mapping, key: Value, value: Value) -> N
 
 
 def remove_entry(run: Interpreter, mapping: Mapping, key: Value) -> None:
-    _blur_aliases(run, mapping)
+    forgetting.blur_aliases(run, mapping)
     hashed = key_of(key)
     if hashed is None:
         forgetting.blur(run, mapping)

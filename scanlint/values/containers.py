@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal
 
 from scanlint.values.base import UNKNOWN, Const, External, Unknown, Value, join
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 MAX_ITEMS = 512
 # Containers can hold themselves.
 MAX_JOIN_DEPTH = 4
+# A loop makes many, and the older ones are out of use.
+MAX_STAND_INS = 16
 
 Kind = Literal["list", "tuple", "set"]
 
@@ -30,10 +33,35 @@ class RecordType(Value):
         self.methods = methods
 
 
-class Sequence(Store):
+class Container(Store):
+    """After a branch, a new container stands for either of two. A change to one may then be one to another."""
+
+    __slots__ = ("originals", "stand_ins")
+    originals: tuple[Container, ...]
+    stand_ins: tuple[Container, ...]
+
+    def stand_for(self, *originals: Container) -> None:
+        self.originals = originals
+        for original in originals:
+            original.stand_ins = (*original.stand_ins[-MAX_STAND_INS:], self)
+
+    def aliases(self) -> list[Container]:
+        """The others that may be the same object."""
+        found = {self: None}
+        for links in (attrgetter("originals"), attrgetter("stand_ins")):
+            pending = list(found)
+            for container in pending:
+                fresh = [other for other in links(container) if other not in found]
+                found.update(dict.fromkeys(fresh))
+                pending += fresh
+        return list(found)[1:]
+
+
+class Sequence(Container):
     """Its one slot holds the items, or, when their number is unknown, a value true of each."""
 
-    __slots__ = ("aliases", "kind", "origin", "record")
+    __slots__ = ("kind", "origin", "record")
+    merge_rank = 0
 
     def __init__(
         self,
@@ -47,8 +75,7 @@ class Sequence(Store):
         self.kind = kind
         self.origin = origin
         self.record = record
-        # The lists that this one stands for after a branch; changing it may change them.
-        self.aliases: tuple[Value, ...] = ()
+        self.originals = self.stand_ins = ()
 
     def __repr__(self) -> str:
         return f"{self.kind}({self.slots[0]!r})"
@@ -71,7 +98,7 @@ class Sequence(Store):
             return UNKNOWN
         joined = Sequence(self.kind, _join_content(self.slots[0], other.slots[0], depth), record=self.record)
         if self.kind != "tuple":
-            joined.aliases = (self, other)
+            joined.stand_for(self, other)
         return joined
 
     def merge(self, key: Hashable, first: Any, second: Any) -> Any:
@@ -129,10 +156,11 @@ def key_of(key: Value, nested: bool = False) -> Hashable | None:
     return None if isinstance(key, (Unknown, External)) else key
 
 
-class Mapping(Store):
+class Mapping(Container):
     """A dict. Each slot maps `key_of(key)` to the pair of key and value."""
 
-    __slots__ = ("aliases", "has_default", "origin")
+    __slots__ = ("has_default", "origin")
+    merge_rank = 1
 
     def __init__(
         self, pairs: Iterable[tuple[Value, Value]] = (), complete: bool = True, origin: Site | None = None
@@ -146,7 +174,7 @@ class Mapping(Store):
                 slots[hashed] = pair
         super().__init__(slots)
         self.origin = origin
-        self.aliases: tuple[Value, ...] = ()
+        self.originals = self.stand_ins = ()
         # A `defaultdict`: reading a missing key adds it.
         self.has_default = False
 
@@ -176,7 +204,7 @@ class Mapping(Store):
         if type(other) is not Mapping:
             return UNKNOWN
         joined = Mapping()
-        joined.aliases = (self, other)
+        joined.stand_for(self, other)
         joined.has_default = self.has_default or other.has_default
         for key in self.slots | other.slots:
             joined.slots[key] = self.merge(

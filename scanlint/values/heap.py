@@ -22,6 +22,8 @@ class Store(Value):
     """A value with slots, which are written only through `Heap.write`."""
 
     __slots__ = ("born", "slots")
+    # Joining two containers reads them, so where paths meet they are settled before what holds them.
+    merge_rank = 2
 
     def __init__(self, slots: dict[Any, Any]) -> None:
         self.slots = slots
@@ -65,8 +67,9 @@ class Mark:
         self.time = time
 
 
+Place = tuple[Store, Hashable]
 # What one path wrote since a mark, and the time when it ended.
-Changes = tuple[dict[tuple[Store, Hashable], Any], int]
+Changes = tuple[dict[Place, Any], int]
 
 
 class Heap:
@@ -114,24 +117,22 @@ class Heap:
 
         With `forked`, each path ran alone from that mark, so it shares no newer object with the others.
         """
-        merged = paths[0][0] if len(paths) == 1 else _merged(paths, forked)
-        for (store, key), content in merged.items():
+        shared: dict[Place, Any] = {}
+        for written, _ in paths:
+            for place, content in written.items():
+                if len(paths) == 1 or (forked is not None and place[0].born > forked.time):
+                    self.write(place[0], place[1], content)
+                elif place not in shared:
+                    shared[place] = content
+        for place in sorted(shared, key=_merge_rank) if shared else ():
+            (store, key), content = place, shared[place]
+            before, first = store.slots.get(key, ABSENT), content
+            for written, ended in paths:
+                theirs = written.get(place, before)
+                if theirs is not first and theirs is not content and ended > store.born:
+                    content = store.merge(key, content, theirs)
             self.write(store, key, content)
 
 
-def _merged(paths: list[Changes], forked: Mark | None) -> dict[tuple[Store, Hashable], Any]:
-    merged: dict[tuple[Store, Hashable], Any] = {}
-    for written, _ in paths:
-        for place, content in written.items():
-            if place in merged:
-                continue
-            store, key = place
-            if forked is None or store.born < forked.time:
-                before = store.slots.get(key, ABSENT)
-                for other, ended in paths:
-                    if other is not written and ended > store.born:
-                        theirs = other.get(place, before)
-                        if theirs is not content:
-                            content = store.merge(key, content, theirs)
-            merged[place] = content
-    return merged
+def _merge_rank(place: Place) -> int:
+    return place[0].merge_rank
