@@ -62,6 +62,14 @@ MISTAKES = [
     ("shape-mismatch", "tf.layers.dense(tf.reshape(x, [tf.shape(x)[0], {}]), 3)", "-1", "2"),
     ("shape-mismatch", "tf.losses.sparse_softmax_cross_entropy([0, 1], maps{})", "", "[:, 0, 0]"),
     ("shape-mismatch", "tf.image.resize_images(maps{}, [2, 2])", "[0, 0]", "[0]"),
+    (
+        "shape-mismatch",
+        "s.run(tf.nn.nce_loss(tf.ones([4, 2]), tf.ones([4]), tf.ones([3], tf.int64), x, 1, 4{}), {{x: rows}})",
+        "",
+        ", sampled_values=([0], tf.ones([3, 1]), [1.0])",
+    ),
+    ("shape-mismatch", "empty = tf.zeros([-1, 2])\ns.run({})", "empty", "w"),
+    ("shape-mismatch", "tf.get_variable('flag', [2], initializer={})", "True", "None"),
     ("shape-mismatch", "tf.nn.nce_loss(x, y, tf.ones([3{}], tf.int64), x, 1, 4)", "", ", 1"),
 ]
 

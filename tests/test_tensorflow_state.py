@@ -15,7 +15,18 @@ SESSION = "w = tf.Variable(1.0)\ns = tf.Session()\n"
 ADAM = "train = tf.train.AdamOptimizer().minimize(w * w)\n"
 INPUTS = "x, y = tf.placeholder(tf.float32), tf.placeholder(tf.float32)\ns = tf.Session()\n"
 
+EPISODE = "x = tf.placeholder(tf.float32, [20, 4])\ns, rows = tf.Session(), []\nwhile unseen.playing():\n"
+
 SILENT = {
+    "generator read after the initializer": SESSION
+    + "values = (s.run(w) for _ in range(2))\ns.run(w.initializer)\nlist(values)",
+    "generator function read after the initializer": SESSION
+    + "def values():\n    yield s.run(w)\nlater = values()\ns.run(w.initializer)\nlist(later)",
+    "map read in a session": "values = map(lambda x: x.eval(), [tf.ones([2])])\nwith tf.Session():\n    list(values)",
+    "batch gathered until an unknown condition": EPISODE
+    + "    rows.append(np.ones(4))\n    if unseen.done():\n        s.run(x, {x: rows})",
+    "batch fed before it is gathered": EPISODE
+    + "    if unseen.done():\n        s.run(x, {x: rows})\n    rows.append(np.ones(4))",
     "session given away": SESSION + "unseen.load(s)\ns.run(w)",
     "default session and unseen code": SESSION + "with s:\n    unseen.initialize()\n    s.run(w)",
     "unseen code after the script's own initializer": SESSION
@@ -90,6 +101,10 @@ tf.Session.run(unseen.session, 3)
 }
 
 REPORTED = {
+    "gathered batch of the wrong width": (
+        "feed-mismatch",
+        EPISODE + "    rows.append(np.ones(5))\n    if unseen.done():\n        s.run(x, {x: rows})",
+    ),
     "data loaded first": (
         "uninitialized-variable",
         SESSION + "with s:\n    print(np.loadtxt('data'), open('labels').read())\n    s.run(w)",

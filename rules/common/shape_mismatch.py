@@ -21,6 +21,7 @@ from ..theano._repairs import addbroadcast
 from ._callers import runs_once
 from ._fixes import fix_of
 from ._refusal import effect_of, operand_notes, written_operands
+from ._tensorflow_runs import is_never_fetched
 from ._theano_runs import may_never_fail
 
 MAX_SIZE_NOTES = 4
@@ -54,12 +55,14 @@ def shape_mismatch(event: OpRefused, program: Program) -> Iterator[Finding]:
     This covers the inner sizes of a matrix product, elementwise operands that do not broadcast, `reshape`
     counts, concatenation, convolution channels, labels against logits, and axes or indices that a tensor does
     not have. The sizes of arrays that are fed to a session or passed to a compiled function are carried
-    through the graph, so a conflict that shows only then is found too.
+    through the graph, so a conflict that shows only then is found too. One that TensorFlow notices only when
+    the op runs is not reported if the script's runs leave that op out.
 
     Theano stretches only axes that are flagged as broadcastable, not every axis of size 1 as NumPy does. A
     shared variable has no flags unless it asks for them. The fix adds the flag. Theano checks sizes only when
     an op runs, so an op that no function computes is not reported, and nor are the lengths of a shared
     variable that `set_value` or an update may change. The gradient of a linear cost does not compute the cost.
+    Without a C compiler or BLAS, Theano lets a one-row `dot` be added to a matrix; this is reported all the same.
 
     Bad:
         batch = theano.shared(np.zeros((2, 3)))
@@ -74,7 +77,7 @@ def shape_mismatch(event: OpRefused, program: Program) -> Iterator[Finding]:
     conflict = event.conflict
     if not isinstance(conflict, ShapeConflict):
         return
-    if may_never_fail(event, program):
+    if may_never_fail(event, program) or is_never_fetched(event, program):
         return
     sizes = {note.at: note for note in size_notes(conflict.dims) if note.at not in (None, event.at)}
     notes = operand_notes(event, list(sizes.values())[:MAX_SIZE_NOTES])

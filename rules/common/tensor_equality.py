@@ -93,6 +93,9 @@ def _asks_for_contents(compared: IdentityCompared, sides: list[Site]) -> bool:
         # Sizes and class indices worked out on the spot are new objects, which nobody would compare for identity.
         measured = [each for each in (tensor, other) if isinstance(each, Tensor) and each.site in sides]
         return any(_is_size_or_index(each) for each in measured)
+    if tensor.site in sides and not tensor.inputs and tensor.op.startswith("theano."):
+        # A variable made on the spot, as in `T.scalar() != 0`, has no contents: this asks what `!=` does.
+        return False
     if any(is_always_symbolic(side, tensor) for side in sides):
         return True
     written = next((side for side in sides if not isinstance(side.node, nodes.Constant)), sides[0])

@@ -18,6 +18,7 @@ from scanlint.interpreter.objects import (
     Partial,
     Super,
 )
+from scanlint.interpreter.stdlib.names import RANK_ATTRIBUTES
 from scanlint.values import INSPECTED, UNKNOWN, Const, External, Sequence, SliceValue, Unknown, Value
 from scanlint.values.base import NUMBER, Either
 from scanlint.values.containers import PERHAPS
@@ -34,7 +35,7 @@ def get(run: Interpreter, owner: Value, name: str) -> Value:
         return find(run, owner, name) or externals.unknown_from(owner)
     if type(owner) is Either:
         return flow.for_each(run, owner, partial(get, run, name=name)) if owner.can_be_tried else UNKNOWN
-    return UNKNOWN if owner is NUMBER else owner
+    return INSPECTED if name in RANK_ATTRIBUTES else UNKNOWN if owner is NUMBER else owner
 
 
 def find(run: Interpreter, owner: Value, name: str) -> Value | None:

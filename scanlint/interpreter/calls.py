@@ -30,8 +30,19 @@ from scanlint.interpreter.objects import (
 )
 from scanlint.interpreter.stdlib.names import DATA_METHODS, STORING_METHODS
 from scanlint.source import nodes
-from scanlint.values import UNKNOWN, Const, External, Mapping, RecordType, Sequence, Unknown, Value, as_str
-from scanlint.values.base import Either
+from scanlint.values import (
+    INSPECTED,
+    UNKNOWN,
+    Const,
+    External,
+    Mapping,
+    RecordType,
+    Sequence,
+    Unknown,
+    Value,
+    as_str,
+)
+from scanlint.values.base import NUMBER, Either
 from scanlint.values.models import LIBRARY
 
 if TYPE_CHECKING:
@@ -56,8 +67,11 @@ def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
     for argument in arguments.positional:
         if type(argument) is Function or type(argument) is Partial:
             _expect_errors(written, argument)
+    if _asks_for_kind(written, arguments):
+        answer = call(run, function, arguments)
+        return INSPECTED if isinstance(answer, Unknown) else answer
     if function is not INERT and isinstance(function, Unknown) and owner is not None:
-        name = _last_name(written)
+        name = nodes.last_name(written)
         if type(owner) is Const or (
             owner.type_names and LIBRARY.is_harmless(f"{owner.type_names[0]}.{name}")
         ):
@@ -71,8 +85,12 @@ def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
     return call(run, function, arguments)
 
 
-def _last_name(function: nodes.Node) -> str:
-    return function.name if isinstance(function, nodes.Attribute) else ""
+def _asks_for_kind(function: nodes.Node, arguments: Arguments) -> bool:
+    """As `np.isscalar(3)` does. A known operand gives one answer, and the other branch is not for it."""
+    if len(arguments.positional) != 1 or not nodes.last_name(function).startswith("is"):
+        return False
+    (operand,) = arguments.positional
+    return operand is NUMBER or not (isinstance(operand, Unknown) or as_str(operand) is not None)
 
 
 def _expect_errors(called: nodes.Node, argument: Value) -> None:
@@ -87,7 +105,7 @@ def _count(run: Interpreter, node: nodes.Call, owner: Value | None, function: Va
     elif type(function) is Method:
         run.library_calls[node] = function.model.name, True
     elif owner is not None and owner.type_names and isinstance(function, Unknown):
-        run.library_calls[node] = f"{owner.type_names[0]}.{_last_name(node.function)}", False
+        run.library_calls[node] = f"{owner.type_names[0]}.{nodes.last_name(node.function)}", False
 
 
 def _evaluate_arguments(run: Interpreter, node: nodes.Call) -> Arguments:
@@ -172,7 +190,8 @@ def _start_generator(run: Interpreter, function: Function, arguments: Arguments)
         items.append(functions.call(run, function, arguments))
         return True
 
-    flow.fork(run, [produce, flow.skip], [False, False])
+    with flow.deferring(run):
+        flow.fork(run, [produce, flow.skip], [False, False])
     return items[0] if items else UNKNOWN
 
 

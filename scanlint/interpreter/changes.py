@@ -32,6 +32,21 @@ def by_construction(function: Function) -> frozenset[str]:
     return _union(member.node for member in (function, *members) if isinstance(member, Function))
 
 
+def used_in_construction(family: Iterable[Class]) -> set[str]:
+    """The attributes that `__init__` names, in any branch, and that the methods among those name in turn."""
+    methods: dict[str, list[nodes.Function]] = {}
+    for base in dict.fromkeys(base for kind in family for base in kind.mro if isinstance(base, Class)):
+        for node in _functions(base.node.body):
+            methods.setdefault(nodes.mangled(node.name, base.node.name), []).append(node)
+    used: set[str] = set()
+    pending = methods.pop("__init__", [])
+    while pending:
+        for name in pending.pop().scope.members - used:
+            used.add(name)
+            pending += methods.pop(name, ())
+    return used
+
+
 def by_functions(tree: nodes.Module) -> frozenset[str]:
     """The attributes that the module's plain functions change, and the globals that any function does."""
     variables = (node.scope.changes - node.scope.bound for node in _functions(tree.body, in_classes=True))

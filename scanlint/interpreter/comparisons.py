@@ -43,7 +43,7 @@ def truth(run: Interpreter, value: Value) -> Truth:
     if isinstance(value, Unknown):
         return INSPECTED if value is INSPECTED else UNKNOWN
     if isinstance(value, Sequence):
-        return UNKNOWN if value.items is None else bool(value.items)
+        return externals.unknown_from(value.element) if value.items is None else bool(value.items)
     if isinstance(value, Mapping):
         return bool(value.pairs) or (not value.complete and UNKNOWN)
     if isinstance(value, Stream):

@@ -109,10 +109,14 @@ def _enter_unreached(run: Interpreter, start: int, changed: frozenset[str]) -> N
                 _forget_variables(run, frame, frame.scope.changes)
                 frame = frame.parent
             receiver: Value = UNKNOWN
+            early: set[str] = set()
             if isinstance(owner, Class):
                 receiver = _make_receiver(run, subclasses[owner], owner, waiting[0], changed)
+                if any(function.node not in run.judged for function in waiting):
+                    early = changes.used_in_construction(subclasses[owner])
             for function in sorted(waiting, key=lambda function: function.node.name.startswith("_")):
-                _enter_function(run, function, receiver, changed)
+                is_early = nodes.mangled(function.node.name, owner.node.name) in early
+                _enter_function(run, function, _half_made(run, receiver) if is_early else receiver, changed)
             _enter_unreached(run, start, changed)
 
 
@@ -142,6 +146,15 @@ def _forget_variables(run: Interpreter, frame: Frame, changed: frozenset[str]) -
     for name in (frame.scope.rebound | changed) & frame.slots.keys():
         if not isinstance(frame.slots[name], (External, Module, LazyImport)):
             run.heap.write(frame, name, UNKNOWN)
+
+
+def _half_made(run: Interpreter, receiver: Value) -> Value:
+    """`self` for a method that `__init__` may call, before the attributes have their last values."""
+    if not isinstance(receiver, Instance):
+        return receiver
+    instance = Instance(receiver.kind)
+    forgetting.blur(run, instance.attributes)
+    return instance
 
 
 def _make_receiver(

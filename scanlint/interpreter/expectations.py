@@ -14,8 +14,7 @@ EXPECTING = re.compile(
 
 
 def _name(node: nodes.Node) -> str:
-    node = node.function if type(node) is nodes.Call else node
-    return node.name if type(node) is nodes.Attribute else node.id if type(node) is nodes.Name else ""
+    return nodes.last_name(node.function if type(node) is nodes.Call else node)
 
 
 @cache

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial, reduce
 from typing import TYPE_CHECKING
 
@@ -118,6 +119,16 @@ def for_each(run: Interpreter, either: Either, use: Callable[[Value], Value]) ->
     return choose(
         run, UNKNOWN, [partial(use, option) for option in options], [bool(run.conditions)] * len(options)
     )
+
+
+@contextmanager
+def deferring(run: Interpreter, is_lazy: bool = True) -> Iterator[None]:
+    outer = run.deferred
+    run.deferred |= is_lazy
+    try:
+        yield
+    finally:
+        run.deferred = outer
 
 
 def with_cleanup(run: Interpreter, body: Path, cleanup: Callable[[], object]) -> bool:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from scanlint.interpreter import expressions, flow, iteration, mutation, statements, targets, variables
+from scanlint.interpreter.batches import Batches
 from scanlint.interpreter.objects import Frame, Stream
 from scanlint.source import nodes
 from scanlint.values import INSPECTED, Const, Mapping, Sequence, Unknown, Value
@@ -27,7 +28,7 @@ FEW_PASSES = 8
 WHILE_PASSES = 16
 
 NO_NAMES: frozenset[str] = frozenset()
-COMPREHENSION_SCOPE = nodes.Scope(NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, False)
+COMPREHENSION_SCOPE = nodes.Scope(NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, NO_NAMES, False)
 
 Pass = Callable[[Value], bool]
 
@@ -148,7 +149,7 @@ def _widen(run: Interpreter, mark: Mark) -> None:
 def _run_loop(run: Interpreter, node: nodes.For | nodes.While, drive: Callable[[flow.Path], bool]) -> bool:
     frame = run.frame
     outer = frame.loop
-    run.heap.mark()
+    outer_batches, run.batches = run.batches, Batches(run.heap.mark().time, run.batches.lists)
     breaks = flow.Exits(run)
 
     def body() -> bool:
@@ -159,7 +160,10 @@ def _run_loop(run: Interpreter, node: nodes.For | nodes.While, drive: Callable[[
         finally:
             frame.loop = outer
 
-    return breaks.gather(run, lambda: drive(body) and statements.execute(run, node.otherwise))
+    try:
+        return breaks.gather(run, lambda: drive(body) and statements.execute(run, node.otherwise))
+    finally:
+        run.batches = outer_batches
 
 
 def execute_for(run: Interpreter, node: nodes.For) -> bool:
@@ -239,7 +243,8 @@ def evaluate_comprehension(run: Interpreter, node: nodes.Comprehension) -> Value
 
     inner = run.frame = Frame(outer.module, outer.source, COMPREHENSION_SCOPE, outer, outer.caller)
     try:
-        clause(0)
+        with flow.deferring(run, node.kind == "generator"):
+            clause(0)
     finally:
         run.frame = outer
     if node.kind == "list" and outer.source.tree.python == 2:

@@ -23,6 +23,7 @@ from scanlint.interpreter import (
     statements,
     targets,
 )
+from scanlint.interpreter.batches import Batches
 from scanlint.interpreter.coverage import Coverage
 from scanlint.interpreter.objects import Arguments, Class, Frame, Function, Module
 from scanlint.source import nodes
@@ -85,6 +86,8 @@ class Interpreter:
         self.assumed: tuple[Site, ...] = ()
         # In the pass of a loop that stands for all later ones.
         self.repeating = False
+        self.deferred = False
+        self.batches = Batches(0)
         # Running a module later than Python would have, when libraries are in another state.
         self.importing_late = False
         self.stack: list[tuple[nodes.Function, int]] = []

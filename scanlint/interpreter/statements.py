@@ -90,6 +90,7 @@ def _if(run: Interpreter, node: nodes.If) -> bool:
         if len(node.body) == 1 and type(node.body[0]) is nodes.Raise:
             # A check of the arguments: there is only one way on.
             return execute(run, node.otherwise)
+        run.batches.forget_lengths(run.heap)
         sides = [partial(execute, run, node.body), partial(execute, run, node.otherwise)]
         return flow.fork(run, sides, flow.doubts_of(run, answer, node.test))
     finally:

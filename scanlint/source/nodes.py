@@ -43,6 +43,8 @@ class Scope:
     # global or nonlocal, `name[i] = v` and `name.append(v)` (any mutating list, dict or set method);
     # `.attr` for `x.attr = v`, `x.attr += v`, `x.attr[i] = v` and `x.attr.append(v)`.
     changes: frozenset[str]
+    # The attributes of `self` that are named here or in a nested scope.
+    members: frozenset[str]
     is_generator: bool
 
 
@@ -79,6 +81,8 @@ class Opaque(Node):
 
 @node
 class Attribute(Node):
+    """A private name is held `mangled`."""
+
     value: Node
     name: str
 
@@ -352,6 +356,17 @@ class Module(Node):
     # None when the file is valid in both.
     python: Literal[2, 3] | None
     futures: frozenset[str]
+
+
+def mangled(name: str, class_name: str) -> str:
+    """How Python stores a name that is written in a class: `__x` in `A` is `_A__x`."""
+    owner = class_name.lstrip("_")
+    return f"_{owner}{name}" if owner and name.startswith("__") and not name.endswith("__") else name
+
+
+def last_name(written: Node) -> str:
+    """Of a name or a dotted name; otherwise empty."""
+    return written.name if type(written) is Attribute else written.id if type(written) is Name else ""
 
 
 def children(parent: Node) -> Iterator[Node]:

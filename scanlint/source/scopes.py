@@ -15,9 +15,12 @@ MUTATORS = frozenset(
 
 
 class ScopeFacts:
-    def __init__(self, outer: ScopeFacts | None = None, is_function: bool = False) -> None:
+    def __init__(
+        self, outer: ScopeFacts | None = None, is_function: bool = False, class_name: str = ""
+    ) -> None:
         self.outer = outer
         self.is_function = is_function
+        self.class_name: str = class_name or (outer.class_name if outer else "")
         self.assigned: set[str] = set()
         self.imported: set[str] = set()
         self.declared_global: set[str] = set()
@@ -25,8 +28,12 @@ class ScopeFacts:
         self.rebound: set[str] = set()
         self.read: set[str] = set()
         self.changes: set[str] = set()
+        self.members: set[str] = set()
         self.is_generator = False
         self.open_loops = 0
+
+    def mangled(self, attribute: str) -> str:
+        return nodes.mangled(attribute, self.class_name)
 
     def bind(self, name: str) -> None:
         if self.open_loops or name in self.assigned:
@@ -49,6 +56,7 @@ class ScopeFacts:
         if self.outer is not None:
             self.outer.read |= self.read
             self.outer.changes |= self.changes
+            self.outer.members |= self.members
         return nodes.Scope(
             frozenset(written - declared),
             frozenset(self.declared_global),
@@ -56,5 +64,6 @@ class ScopeFacts:
             frozenset(self.rebound),
             frozenset(self.read),
             frozenset(self.changes),
+            frozenset(self.members),
             self.is_generator,
         )

@@ -61,6 +61,10 @@ class Context(Protocol):
         """True from the top level. False in a function whose callers, and the state they left, are unseen."""
 
     @property
+    def deferred(self) -> bool:
+        """Whether Python may run this code later than it is run here, as it does a generator's."""
+
+    @property
     def unseen_calls(self) -> int:
         """Grows whenever unmodelled code runs that might use a library in any way."""
 

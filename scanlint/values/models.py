@@ -69,12 +69,17 @@ class Model:
         )
 
     @cached_property
+    def _receiver(self) -> str:
+        """The class that its first parameter is annotated with."""
+        parameters = list(inspect.signature(self.function).parameters.values())
+        first = next((each.annotation for each in parameters[self.signature.takes_context :]), Value)
+        name = getattr(first, "__name__", str(first))
+        return name if name.isidentifier() and first is not inspect.Parameter.empty else "Value"
+
+    @property
     def takes_any_receiver(self) -> bool:
         """Whether, as a method, it can be given an object of a project's subclass."""
-        parameters = list(inspect.signature(self.function).parameters.values())[
-            self.signature.takes_context :
-        ]
-        return all(receiver.annotation in ("Value", Value) for receiver in parameters[:1])
+        return self._receiver == "Value"
 
     def fits(self, count: int, keywords: Keywords) -> bool:
         shape = (count, *keywords)
@@ -92,8 +97,15 @@ class Model:
         """The result, or None when the arguments do not fit."""
         if not self.fits(len(arguments), keywords):
             return None
+        # `np.ndarray.tolist(x)` can pass anything as `self`.
+        if self._receiver != "Value" and not (arguments and _is_a(arguments[0], self._receiver)):
+            return None
         result = self.run(context, arguments, keywords)
         return result if isinstance(result, Value) else lift(result, context.site)
+
+
+def _is_a(value: Value, class_name: str) -> bool:
+    return any(kind.__name__ == class_name for kind in type(value).__mro__)
 
 
 class Library:

@@ -14,6 +14,15 @@ wide, narrow = tf.ones([2, 3]), tf.ones([2, 4])
 """
 
 FOUND = {
+    "through a private method": """
+        class Model(object):
+            def __add(self, x):
+                return x + narrow
+            def step(self):
+                return self.__add(wide)
+        Model().step()
+    """,
+    "behind a question about a path": "import os\nif os.path.isfile('model'):\n    wide + narrow",
     "after a demand for a setting": "DATA = ''\nif not DATA:\n    raise Exception('set DATA')\nwide + narrow",
     "in a method, through what __init__ calls": """
         class Model(object):
@@ -65,6 +74,58 @@ FOUND = {
 }
 
 SILENT = {
+    "each branch fills a new list": """
+        if maybe:
+            parts = []
+            for _ in range(2):
+                parts.append(wide)
+        else:
+            parts = []
+            for _ in range(2):
+                parts.append(wide * 2)
+        tf.reshape(tf.concat([wide] + parts, 0), [6, 3])
+    """,
+    "a list of tensors may never be empty": """
+        states = [tf.ones([2]) for _ in range(maybe)]
+        if not states:
+            wide + narrow
+    """,
+    "guarded by the rank of an unknown value": "if maybe.ndim == 2:\n    wide + narrow",
+    "guarded by the length of an unknown shape": """
+        rank = len(maybe.get_shape().as_list())
+        if rank == 2:
+            wide + narrow
+    """,
+    "guarded by a question about a known value": """
+        import numpy as np
+        def log(x):
+            return np.log(x) if np.isscalar(x) else tf.log(x)
+        log(255)
+    """,
+    "a method that __init__ may call sees earlier attributes": """
+        class Model(object):
+            def __init__(self, deep):
+                self.h = narrow
+                if deep:
+                    self.deepen()
+                self.h = wide
+            def deepen(self):
+                return self.h + narrow
+        Model(False)
+    """,
+    "private attributes of two classes": """
+        class Base(object):
+            def __init__(self):
+                self.__w = wide
+            def step(self):
+                return self.__w + wide
+        class Child(Base):
+            def __init__(self):
+                Base.__init__(self)
+                self.__w = narrow
+        Child().step()
+    """,
+    "an unbound method gets an unknown": "import numpy as np\nnp.ndarray.tolist(maybe), tf.Session.run(1, wide)",
     "a quotient may be a float in Theano too": """
         import theano
         total = theano.shared(6 / 2)

@@ -34,6 +34,9 @@ class Array(Tensor):
     @classmethod
     def convert(cls, context: Context, value: Value) -> Array:
         """As `np.asarray`. A list that may be ragged, or hold more than numbers, gives unknown facts."""
+        if context.conditions and type(value) is Sequence and value.kind == "list" and value.items == ():
+            # The branch may well be taken only once the list has been filled.
+            return Array.unknown()
         return _from_value(value, MAX_RANK)
 
     @property

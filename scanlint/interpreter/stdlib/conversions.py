@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from scanlint.interpreter import attributes, comparisons, externals, operators, strings
 from scanlint.interpreter.objects import Stream
+from scanlint.interpreter.stdlib.names import SHAPE_ATTRIBUTES
+from scanlint.source import nodes
 from scanlint.values import FALSE, UNKNOWN, Const, Mapping, Sequence, Unknown, Value
 from scanlint.values.base import INSPECTED, NUMBER
 from scanlint.values.models import constant, model
@@ -65,7 +67,19 @@ def to_str(run: Interpreter, value: Value) -> Value:
 @model("builtins.len")
 def length(run: Interpreter, value: Value) -> Value | int:
     result = _length(run, value)
-    return NUMBER if isinstance(result, Unknown) and result is not INSPECTED else result
+    if not isinstance(result, Unknown):
+        return result
+    return INSPECTED if result is INSPECTED or _measures_shape(run.node) else NUMBER
+
+
+def _measures_shape(call: nodes.Node) -> bool:
+    """As in `len(x.shape)` and `len(x.get_shape().as_list())`."""
+    part = call.arguments[0] if isinstance(call, nodes.Call) and call.arguments else None
+    while isinstance(part, (nodes.Call, nodes.Attribute)):
+        if isinstance(part, nodes.Attribute) and part.name in SHAPE_ATTRIBUTES:
+            return True
+        part = part.function if isinstance(part, nodes.Call) else part.value
+    return False
 
 
 def _length(run: Interpreter, value: Value) -> Value | int:

@@ -9,6 +9,7 @@ from scanlint.interpreter import (
     attributes,
     comparisons,
     externals,
+    flow,
     iteration,
     loops,
     mutation,
@@ -158,7 +159,8 @@ def mapped(run: Interpreter, function: Value, *iterables: Value) -> Value:
         mutation.extend(run, results, (run.call(function, iteration.unpack(run, row, len(iterables))),))
         return True
 
-    loops.repeat(run, iteration.items_of(run, zipped(run, *iterables)), apply)
+    with flow.deferring(run, run.frame.source.tree.python != 2):
+        loops.repeat(run, iteration.items_of(run, zipped(run, *iterables)), apply)
     return results
 
 

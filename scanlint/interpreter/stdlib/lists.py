@@ -19,6 +19,7 @@ LAST = Const(-1)
 def append(run: Interpreter, sequence: Value, item: Value) -> None:
     if isinstance(sequence, Sequence):
         mutation.extend(run, sequence, (item,))
+        run.batches.appended(sequence, item)
 
 
 @model("builtins.list.extend", "builtins.set.update")

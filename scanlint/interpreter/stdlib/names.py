@@ -15,6 +15,9 @@ _READING = """strip lstrip rstrip split splitlines format join lower upper repla
     items keys values iteritems copy index count sort pop readline readlines flush reshape astype mean sum std
     min max argmax argmin tolist flatten ravel transpose squeeze toarray todense"""
 DATA_METHODS = STORING_METHODS.union(_READING.split())
+# What is read of an unknown object to learn its rank, directly or as a length.
+RANK_ATTRIBUTES = frozenset({"ndim", "ndims"})
+SHAPE_ATTRIBUTES = frozenset({"shape", "get_shape"})
 
 harmless(*STANDARD.split(), *THIRD_PARTY.split())
 

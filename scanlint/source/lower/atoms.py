@@ -41,7 +41,10 @@ class Atoms(Cursor, ABC):
         end = self.offset - len(dotted) - 1
         for name in dotted.split("."):
             end += len(name) + 1
-            value = nodes.Attribute(start, end, value, intern(name))
+            name = intern(self.scope.mangled(name) if name[:2] == "__" else name)
+            if type(value) is nodes.Name and value.id == "self":
+                self.scope.members.add(name)
+            value = nodes.Attribute(start, end, value, name)
         return value
 
     def masked_expression(self, start: int) -> nodes.Node:

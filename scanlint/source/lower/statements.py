@@ -148,7 +148,7 @@ class Statements(SimpleStatements):
             self.close(")")
             if keywords:
                 self.demand(3)
-        inner = ScopeFacts(self.scope)
+        inner = ScopeFacts(self.scope, class_name=name)
         body = self._scoped(node.body, inner)
         return nodes.Class(start, self.offset, name, decorators, bases, body, inner.close())
 

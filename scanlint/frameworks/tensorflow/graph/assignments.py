@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.conversion import as_tensor_like, graph_node
 from scanlint.frameworks.tensorflow.graph.operations import Effect
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.graph.variables import VARIABLE, Variable
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
 from scanlint.frameworks.tensorflow.unification import merge_shapes, same_dtype
 from scanlint.values import NONE, UNKNOWN, Context, Value, as_bool, is_none
+from scanlint.values.models import model
 
 PARTIES = "the variable and the value"
 
@@ -93,11 +93,11 @@ def initialized_value(self: GraphTensor) -> GraphTensor:
     return result
 
 
-@method(f"{VARIABLE}.load")
+@model(f"{VARIABLE}.load")
 def load(variable: Variable, value: Value, session: Value = NONE) -> None:
     variable.identified = False
 
 
-@method(f"{VARIABLE}.trainable", is_property=True)
+@model(f"{VARIABLE}.trainable", is_property=True)
 def is_trainable(variable: Variable) -> Value | bool:
     return UNKNOWN if variable.trainable is None else variable.trainable

@@ -9,7 +9,6 @@ from scanlint.events.tf_graph import UpdatesCollected
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
 from scanlint.frameworks.tensorflow.graph.operations import UPDATE, operation
 from scanlint.frameworks.tensorflow.graph.scopes import UNNAMED
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.values import NONE, UNKNOWN, Const, Context, Sequence, Value, as_items, as_str, is_none
 from scanlint.values.models import alias, constant, harmless, model
 
@@ -92,7 +91,7 @@ def _listed(context: Context, graph: Graph, key: str | None, scope: Value) -> Va
     return Sequence("list", tuple(member for member, name in pairs if name.startswith(prefix)))
 
 
-@method("tensorflow.Graph.get_collection")
+@model("tensorflow.Graph.get_collection")
 def get_from_graph(context: Context, graph: Graph, name: Value, scope: Value = NONE) -> Value:
     return _listed(context, graph, as_str(name), scope)
 
@@ -102,7 +101,7 @@ def get_collection(context: Context, key: Value, scope: Value = NONE) -> Value:
     return get_from_graph(context, default_graph(context), key, scope)
 
 
-@method("tensorflow.Graph.get_collection_ref", "tensorflow.Graph.clear_collection")
+@model("tensorflow.Graph.get_collection_ref", "tensorflow.Graph.clear_collection")
 def open_in_graph(context: Context, graph: Graph, name: Value) -> Value:
     """The collection may lose any member from here on, and gain any."""
     key = as_str(name)
@@ -117,7 +116,7 @@ def get_collection_ref(context: Context, key: Value) -> Value:
     return open_in_graph(context, default_graph(context), key)
 
 
-@method("tensorflow.Graph.add_to_collection")
+@model("tensorflow.Graph.add_to_collection")
 def add_to_graph(context: Context, graph: Graph, name: Value, value: Value) -> None:
     key = as_str(name)
     if key is None:

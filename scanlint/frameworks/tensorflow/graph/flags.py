@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scanlint.frameworks.tensorflow.graph.state import Table, method
+from scanlint.frameworks.tensorflow.graph.state import Table
 from scanlint.frameworks.versions import TF_0_12, runs_on
 from scanlint.values import NONE, UNKNOWN, Const, Context, External, Sequence, Value, as_str, is_none
 from scanlint.values.flags import flag_default
@@ -59,7 +59,7 @@ for _word, _kind in {"integer": int, "float": float, "string": str, "enum": str,
 alias("tensorflow.flags.DEFINE_boolean", "tensorflow.flags.DEFINE_bool")
 
 
-@method("tensorflow.flags.FlagValues.__getattr__")
+@model("tensorflow.flags.FlagValues.__getattr__")
 def read_flag(context: Context, flags: FlagValues, name: Value) -> Value:
     flag = as_str(name) or ""
     if flag in ("_parse_flags", "flag_values_dict", "flags_into_string"):
@@ -67,7 +67,7 @@ def read_flag(context: Context, flags: FlagValues, name: Value) -> Value:
     return context.state(Flags).values.get(flag) or UNKNOWN
 
 
-@method("tensorflow.flags.FlagValues.__setattr__", "tensorflow.flags.FlagValues.set_default")
+@model("tensorflow.flags.FlagValues.__setattr__", "tensorflow.flags.FlagValues.set_default")
 def write_flag(context: Context, flags: FlagValues, name: Value, value: Value) -> None:
     flag = as_str(name)
     if flag is None:
@@ -76,7 +76,7 @@ def write_flag(context: Context, flags: FlagValues, name: Value, value: Value) -
         context.state(Flags).values.set(context, flag, value)
 
 
-@method("tensorflow.flags.FlagValues.__call__")
+@model("tensorflow.flags.FlagValues.__call__")
 def parse_flags(flags: FlagValues, *arguments: Value, **keywords: Value) -> Value:
     return UNKNOWN
 

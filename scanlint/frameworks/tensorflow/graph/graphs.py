@@ -7,7 +7,7 @@ from collections import abc
 from typing import TYPE_CHECKING
 
 from scanlint.events.tf_graph import GraphsMixed
-from scanlint.frameworks.tensorflow.graph.state import Manager, Table, entering, method
+from scanlint.frameworks.tensorflow.graph.state import Manager, Table, entering
 from scanlint.frameworks.tensorflow.tensor import CREATION_HOOKS, GraphTensor, members
 from scanlint.values import NONE, UNKNOWN, Cell, Context, External, Unknown, Value
 from scanlint.values.models import LIBRARY, Keywords, intercept, model
@@ -122,7 +122,7 @@ def reset_default_graph(context: Context) -> None:
     context.state(Graphs).outermost[context.whole_program].set(context, new_graph(context))
 
 
-@method("tensorflow.Graph.as_default")
+@model("tensorflow.Graph.as_default")
 def as_default(graph: Graph) -> Manager:
     return entering(lambda context: context.state(Graphs).entered, graph)
 
@@ -143,18 +143,18 @@ model(
 )(changes_nothing)
 
 
-@method("tensorflow.Graph.gradient_override_map")
+@model("tensorflow.Graph.gradient_override_map")
 def gradient_override_map(graph: Graph, op_type_map: Value) -> Manager:
     graph.overrides_gradients = True
     return changes_nothing()
 
 
-@method("tensorflow.Graph.finalize")
+@model("tensorflow.Graph.finalize")
 def finalize(graph: Graph) -> Value:
     return NONE
 
 
-@method(*members("graph"), "tensorflow.Operation.graph", is_property=True)
+@model(*members("graph"), "tensorflow.Operation.graph", is_property=True)
 def graph_of(tensor: GraphTensor) -> Value:
     return tensor.graph or UNKNOWN
 

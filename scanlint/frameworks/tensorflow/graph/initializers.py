@@ -7,7 +7,6 @@ from collections import abc
 from scanlint.frameworks.tensorflow.graph.collections import GLOBAL, LOCAL, members
 from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.operations import Operation, operation
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.graph.variables import VARIABLE, Variable
 from scanlint.frameworks.tensorflow.shape_arguments import read_sizes
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
@@ -114,7 +113,7 @@ def is_initialized(variable: Value) -> GraphTensor:
     return result
 
 
-@method(f"{VARIABLE}.initializer", is_property=True)
+@model(f"{VARIABLE}.initializer", is_property=True)
 def own_initializer(context: Context, variable: Variable) -> Operation:
     result = _initializing(
         context, "Variable.initializer", [variable], [variable] if variable.identified else None

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from scanlint.frameworks.numpy.array import Array
 from scanlint.frameworks.op import stamp
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.static_shape import static_dim
 from scanlint.tensors import ANY, Dim, Shape
 from scanlint.values import FALSE, NONE, TRUE, UNKNOWN, Const, Context, RecordType, Sequence, Value, as_bool
@@ -66,22 +65,22 @@ def _rows(context: Context, count: Dim, row: Shape | None) -> Array:
     return array
 
 
-@method(f"{PART}.images", is_property=True)
+@model(f"{PART}.images", is_property=True)
 def images(context: Context, part: DataSet) -> Array:
     return _rows(context, part.count, part.layout.image)
 
 
-@method(f"{PART}.labels", is_property=True)
+@model(f"{PART}.labels", is_property=True)
 def labels(context: Context, part: DataSet) -> Array:
     return _rows(context, part.count, part.layout.label)
 
 
-@method(f"{PART}.num_examples", is_property=True)
+@model(f"{PART}.num_examples", is_property=True)
 def num_examples(part: DataSet) -> Value:
     return UNKNOWN if part.count.size is None else Const(part.count.size, part.count.origin)
 
 
-@method(f"{PART}.next_batch")
+@model(f"{PART}.next_batch")
 def next_batch(
     context: Context, part: DataSet, batch_size: Value, fake_data: Value = FALSE, shuffle: Value = TRUE
 ) -> Value:

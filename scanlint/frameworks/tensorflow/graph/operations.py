@@ -6,7 +6,7 @@ from collections import abc
 
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
-from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, method
+from scanlint.frameworks.tensorflow.graph.state import Leave, Manager
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members
 from scanlint.values import NONE, UNKNOWN, Context, Sequence, Value, as_items, is_none
 from scanlint.values.models import model
@@ -80,19 +80,19 @@ def no_op(context: Context, name: Value = NONE) -> Operation:
     return operation(context, "tensorflow.no_op")
 
 
-@method(*members("op"), is_property=True)
+@model(*members("op"), is_property=True)
 def op_of(context: Context, tensor: GraphTensor) -> Operation:
     result = _waiting_for(context, "tensorflow.Tensor.op", [tensor])
     result.inputs = tuple(node for node in result.inputs if node is tensor)
     return result
 
 
-@method("tensorflow.Operation.name", "tensorflow.Operation.type", is_property=True)
+@model("tensorflow.Operation.name", "tensorflow.Operation.type", is_property=True)
 def operation_text(node: Operation) -> Value:
     return UNKNOWN
 
 
-@method("tensorflow.Graph.control_dependencies")
+@model("tensorflow.Graph.control_dependencies")
 def control_in_graph(graph: Graph, control_inputs: Value) -> Manager:
     def enter(context: Context) -> tuple[Value, Leave]:
         before = graph.controls.get()

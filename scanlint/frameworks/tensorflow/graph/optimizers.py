@@ -8,7 +8,6 @@ from scanlint.frameworks.tensorflow.graph.gradients import Flow, Gradient, gradi
 from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.operations import Operation, operation
 from scanlint.frameworks.tensorflow.graph.scopes import current_scope
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.graph.variables import Request, Variable, create
 from scanlint.frameworks.tensorflow.tensor import GraphTensor
 from scanlint.tensors import Tensor
@@ -108,7 +107,7 @@ def _may_be_trained(variable: Variable) -> bool:
     return listed or variable.trainable is not False or not variable.identified
 
 
-@method(f"{OPTIMIZER}.minimize")
+@model(f"{OPTIMIZER}.minimize")
 def minimize(
     context: Context,
     optimizer: Optimizer,
@@ -132,7 +131,7 @@ def minimize(
     return step
 
 
-@method(f"{OPTIMIZER}.compute_gradients")
+@model(f"{OPTIMIZER}.compute_gradients")
 def compute_gradients(
     context: Context,
     optimizer: Optimizer,
@@ -148,7 +147,7 @@ def compute_gradients(
     return lift(list(zip(gradients, variables, strict=True)))
 
 
-@method(f"{OPTIMIZER}.apply_gradients")
+@model(f"{OPTIMIZER}.apply_gradients")
 def apply_gradients(
     context: Context,
     optimizer: Optimizer,

@@ -21,10 +21,10 @@ from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.initializers import BY_COLLECTION
 from scanlint.frameworks.tensorflow.graph.needs import Needs, first_needing, needs_of
 from scanlint.frameworks.tensorflow.graph.sessions import Session, Sessions, default_session
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, members
 from scanlint.tensors import Shape, Tensor
 from scanlint.values import NONE, Context, Value, is_none
+from scanlint.values.models import model
 
 if TYPE_CHECKING:
     from scanlint.source.site import Site
@@ -38,7 +38,7 @@ class Walks:
         self.sizes: dict[Hashable, dict[Tensor, Tensor]] = {}
 
 
-@method(RUN)
+@model(RUN)
 def run(
     context: Context,
     session: Session,
@@ -51,14 +51,14 @@ def run(
     return _run(context, session, wanted, Feed(context, feed_dict, session.graph, on_session=True))
 
 
-@method(*members("eval"), "tensorflow.Operation.run")
+@model(*members("eval"), "tensorflow.Operation.run")
 def evaluate(context: Context, node: GraphTensor, feed_dict: Value = NONE, session: Value = NONE) -> Value:
     # A variable's `eval` takes the session first.
     if "tensorflow.Variable" in node.type_names and is_none(session):
         feed_dict, session = NONE, feed_dict
     if is_none(session):
         session = default_session(context)
-        if is_none(session):
+        if is_none(session) and not context.deferred:
             last = context.state(Sessions).last_closed.get()
             opened, closed = (last.site, last.closed.get() or None) if last else (None, None)
             context.emit(SessionMissing(opened, closed, implicit=True))
@@ -125,8 +125,9 @@ def _entry_of(site: Site) -> Site | None:
 
 
 def _state_is_seen(context: Context, session: Session) -> bool:
-    """Whether nothing can have run between the opening of the session and this entry point."""
-    return context.whole_program or _entry_of(session.site) == _entry_of(context.site)
+    """Whether all that ran between the opening of the session and this run was seen."""
+    is_own = context.whole_program or _entry_of(session.site) == _entry_of(context.site)
+    return is_own and not context.deferred
 
 
 def _accepts(context: Context, session: Session, nodes: tuple[Tensor, ...]) -> bool:

@@ -8,7 +8,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Literal
 
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph
-from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, method, push
+from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, push
 from scanlint.frameworks.tensorflow.tensor import tf
 from scanlint.frameworks.versions import TF_1_15, runs_on
 from scanlint.values import NONE, UNKNOWN, Cell, Const, Context, External, Value, as_bool, as_str, is_none
@@ -162,20 +162,20 @@ def variable_scope(
     return Manager(lambda context: _enter(context, name_or_scope, default_name, reuse, defaults))
 
 
-@method("tensorflow.VariableScope.reuse_variables")
+@model("tensorflow.VariableScope.reuse_variables")
 def reuse_variables(context: Context, scope: VariableScope) -> None:
     scope.reuse.set(context, "yes")
     scope.reuse_site = context.site
 
 
-@method("tensorflow.VariableScope.__setattr__")
+@model("tensorflow.VariableScope.__setattr__")
 def set_private(context: Context, scope: VariableScope, name: Value, value: Value) -> None:
     # Scripts turn reuse off again with `scope._reuse = False`.
     scope.escaped(context)
 
 
 def _register_setter(default: str) -> None:
-    @method(f"tensorflow.VariableScope.set_{default}")
+    @model(f"tensorflow.VariableScope.set_{default}")
     def setter(scope: VariableScope, value: Value) -> None:
         # It may hold on one path only.
         scope.defaults[default] = UNKNOWN
@@ -186,12 +186,12 @@ for _default in ("dtype", "custom_getter", "partitioner"):
 harmless(*tf("VariableScope.set_initializer VariableScope.set_regularizer VariableScope.set_caching_device"))
 
 
-@method("tensorflow.VariableScope.name", is_property=True)
+@model("tensorflow.VariableScope.name", is_property=True)
 def scope_name(scope: VariableScope) -> Value | str:
     return UNKNOWN if UNNAMED in scope.name else scope.name
 
 
-@method("tensorflow.VariableScope.reuse", is_property=True)
+@model("tensorflow.VariableScope.reuse", is_property=True)
 def scope_reuse(scope: VariableScope) -> Value | bool:
     reuse = scope.reuse.get()
     return UNKNOWN if reuse is None else AUTO_REUSE if reuse == "auto" else reuse == "yes"

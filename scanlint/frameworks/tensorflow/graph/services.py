@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.graph.sessions import Session
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.tensor import tf
 from scanlint.values import UNKNOWN, Context, Value
 from scanlint.values.models import alias, harmless, model
@@ -31,12 +30,12 @@ def saver(*arguments: Value, **keywords: Value) -> Saver:
     return Saver()
 
 
-@method("tensorflow.train.Saver.save")
+@model("tensorflow.train.Saver.save")
 def save(owner: Saver, *arguments: Value, **keywords: Value) -> Value:
     return UNKNOWN
 
 
-@method("tensorflow.train.Saver.restore")
+@model("tensorflow.train.Saver.restore")
 def restore(context: Context, owner: Saver, sess: Value, save_path: Value) -> None:
     if isinstance(sess, Session):
         sess.stop_watching(context)
@@ -51,6 +50,6 @@ def coordinator(clean_stop_exception_types: Value = UNKNOWN) -> Coordinator:
     return Coordinator()
 
 
-@method(*tf("train.Coordinator.should_stop train.Coordinator.request_stop train.Coordinator.join"))
+@model(*tf("train.Coordinator.should_stop train.Coordinator.request_stop train.Coordinator.join"))
 def coordinate(owner: Coordinator, *arguments: Value, **keywords: Value) -> Value:
     return UNKNOWN

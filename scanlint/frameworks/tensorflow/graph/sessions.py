@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, Graphs, default_graph, disturbances
-from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, method, push
+from scanlint.frameworks.tensorflow.graph.state import Leave, Manager, push
 from scanlint.values import NONE, UNKNOWN, Cell, Const, Context, Value, as_str, is_none
 from scanlint.values.models import model
 
@@ -104,21 +104,21 @@ def interactive_session(
     return session
 
 
-@method("tensorflow.Session.__enter__")
+@model("tensorflow.Session.__enter__")
 def enter_session(context: Context, session: Session) -> Session:
     graphs = context.state(Graphs).entered
     session.leave = [session.become_default(context), push(context, graphs, session.graph or Graph())]
     return session
 
 
-@method("tensorflow.Session.__exit__")
+@model("tensorflow.Session.__exit__")
 def exit_session(context: Context, session: Session, *exception: Value) -> None:
     for leave in session.leave:
         leave(context)
     close(context, session)
 
 
-@method("tensorflow.Session.close")
+@model("tensorflow.Session.close")
 def close(context: Context, session: Session) -> None:
     if session.closed.get() is False:
         session.closed.set(context, context.site)
@@ -134,12 +134,12 @@ def _withdraw(context: Context, stack: Cell[tuple[Item, ...]], item: Item | None
     stack.set(context, items and tuple(other for other in items if other is not item))
 
 
-@method("tensorflow.Session.as_default")
+@model("tensorflow.Session.as_default")
 def session_as_default(session: Session) -> Manager:
     return Manager(lambda context: (session, session.become_default(context)))
 
 
-@method("tensorflow.Session.graph", is_property=True)
+@model("tensorflow.Session.graph", is_property=True)
 def session_graph(session: Session) -> Value:
     return session.graph or UNKNOWN
 
@@ -179,7 +179,7 @@ def supervisor(context: Context, graph: Value = NONE, *arguments: Value, **keywo
     return Supervisor(default_graph(context) if is_none(graph) else graph)
 
 
-@method(
+@model(
     "tensorflow.train.Supervisor.managed_session", "tensorflow.train.Supervisor.prepare_or_wait_for_session"
 )
 def supervised_session(context: Context, owner: Supervisor, *arguments: Value, **keywords: Value) -> Session:

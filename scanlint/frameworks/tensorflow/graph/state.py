@@ -1,14 +1,13 @@
-"""Building blocks for TensorFlow's global state: tables, methods and context managers."""
+"""Building blocks for TensorFlow's global state: tables and context managers."""
 
 from __future__ import annotations
 
-from collections import abc
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
 from scanlint.values import UNKNOWN, Cell, Context, Value
 from scanlint.values.heap import ABSENT, Store
-from scanlint.values.models import LIBRARY, Implementation, Keywords, Model
+from scanlint.values.models import model
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
@@ -44,25 +43,6 @@ class Table(Store, Generic[K, T]):
         return self.combine(first, second)
 
 
-class Method(Model):
-    """It declines any receiver but the annotated one, such as an object of a project's subclass."""
-
-    def invoke(self, context: Context, arguments: abc.Sequence[Value], keywords: Keywords) -> Value | None:
-        wanted = self.signature.annotations[self.signature.positional[0]]
-        if not arguments or all(kind.__name__ != wanted for kind in type(arguments[0]).__mro__):
-            return None
-        return super().invoke(context, arguments, keywords)
-
-
-def method(*names: str, is_property: bool = False) -> Callable[[Implementation], Implementation]:
-    def register(function: Implementation) -> Implementation:
-        for name in names:
-            LIBRARY.add(Method(name, function, is_property))
-        return function
-
-    return register
-
-
 class Manager(Value):
     """A context manager. Entering gives the `as` value and the way to leave."""
 
@@ -77,13 +57,13 @@ class Manager(Value):
         context.forget(context.branch(lambda: self.enter(context)[0], lambda: UNKNOWN))
 
 
-@method("tensorflow.ContextManager.__enter__")
+@model("tensorflow.ContextManager.__enter__")
 def enter(context: Context, manager: Manager) -> Value:
     value, manager.leave = manager.enter(context)
     return value
 
 
-@method("tensorflow.ContextManager.__exit__")
+@model("tensorflow.ContextManager.__exit__")
 def leave(context: Context, manager: Manager, *exception: Value) -> Value:
     if manager.leave is not None:
         manager.leave(context)

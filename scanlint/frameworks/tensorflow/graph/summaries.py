@@ -9,7 +9,6 @@ from scanlint.events.tf_graph import SummariesMerged
 from scanlint.frameworks.op import stamp
 from scanlint.frameworks.tensorflow.graph.collections import SUMMARIES, collect, members
 from scanlint.frameworks.tensorflow.graph.graphs import default_graph
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, tf
 from scanlint.tensors import Shape, ShapeConflict, Tensor
 from scanlint.tensors.replay import Replay
@@ -110,6 +109,6 @@ def writer(*arguments: Value, **keywords: Value) -> Writer:
     return Writer()
 
 
-@method(*(f"{WRITER}.{method}" for method in ("add_summary", "add_graph", "flush", "close")))
+@model(*(f"{WRITER}.{method}" for method in ("add_summary", "add_graph", "flush", "close")))
 def write(owner: Writer, *arguments: Value, **keywords: Value) -> None:
     pass

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.graph.scopes import VariableScope, opened_scope, unknown_name
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.values import FALSE, NONE, TRUE, UNKNOWN, Cell, Context, Value, as_bool, as_str, is_none
 from scanlint.values.models import Keywords, model
 
@@ -40,7 +39,7 @@ def make_template(
     return template
 
 
-@method("tensorflow.Template.__call__")
+@model("tensorflow.Template.__call__")
 def call_template(context: Context, self: Template, *arguments: Value, **keywords: Value) -> Value:
     first = self.scope.get()
     if isinstance(first, VariableScope):

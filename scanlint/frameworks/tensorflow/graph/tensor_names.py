@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph, outside_influence
-from scanlint.frameworks.tensorflow.graph.state import Manager, entering, method
+from scanlint.frameworks.tensorflow.graph.state import Manager, entering
 from scanlint.frameworks.tensorflow.tensor import CREATION_HOOKS, GraphTensor, tf
 from scanlint.values import NONE, UNKNOWN, Context, Value, as_str
 from scanlint.values.models import model
@@ -38,7 +38,7 @@ def looked_up(graph: Graph | None, value: Value) -> Value:
     return (graph and graph.named_tensors.get(as_str(value) or "")) or value
 
 
-@method("tensorflow.Graph.get_tensor_by_name")
+@model("tensorflow.Graph.get_tensor_by_name")
 def get_tensor_by_name(graph: Graph, name: Value) -> Value:
     found = looked_up(graph, name)
     return UNKNOWN if found is name else found

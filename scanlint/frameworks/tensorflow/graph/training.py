@@ -8,7 +8,6 @@ from scanlint.frameworks.tensorflow.graph.assignments import Assignment
 from scanlint.frameworks.tensorflow.graph.collections import GLOBAL, GLOBAL_STEP, members
 from scanlint.frameworks.tensorflow.graph.graphs import default_graph
 from scanlint.frameworks.tensorflow.graph.operations import Operation, operation
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.graph.variables import Request, Variable, create, hide_variables
 from scanlint.frameworks.tensorflow.static_shape import static_dim
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op, tf
@@ -77,7 +76,7 @@ def moving_average(*arguments: Value, **keywords: Value) -> MovingAverage:
     return MovingAverage()
 
 
-@method(f"{AVERAGE}.apply")
+@model(f"{AVERAGE}.apply")
 def update_averages(context: Context, averages: MovingAverage, var_list: Value = NONE) -> Operation:
     hide_variables(context)
     inputs = [var_list]
@@ -89,13 +88,13 @@ def update_averages(context: Context, averages: MovingAverage, var_list: Value =
     return update
 
 
-@method(f"{AVERAGE}.average")
+@model(f"{AVERAGE}.average")
 def average(averages: MovingAverage, var: Value) -> Value:
     # It is None for a tensor that `apply` has not seen.
     return UNKNOWN
 
 
-@method(f"{AVERAGE}.variables_to_restore")
+@model(f"{AVERAGE}.variables_to_restore")
 def variables_to_restore(averages: MovingAverage, moving_avg_variables: Value = NONE) -> Value:
     return UNKNOWN
 

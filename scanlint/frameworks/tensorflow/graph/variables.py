@@ -11,7 +11,6 @@ from scanlint.frameworks.tensorflow.dtypes import read_dtype
 from scanlint.frameworks.tensorflow.graph.collections import GLOBAL, TRAINABLE, collect
 from scanlint.frameworks.tensorflow.graph.graphs import Graph, default_graph, disturbances
 from scanlint.frameworks.tensorflow.graph.scopes import UNNAMED, current_scope, unknown_name
-from scanlint.frameworks.tensorflow.graph.state import method
 from scanlint.frameworks.tensorflow.shape_arguments import refuse_none
 from scanlint.frameworks.tensorflow.static_shape import declared_shape
 from scanlint.frameworks.tensorflow.tensor import GraphTensor, op
@@ -31,6 +30,7 @@ from scanlint.values import (
     as_str,
     is_none,
 )
+from scanlint.values.models import model
 
 VARIABLE = "tensorflow.Variable"
 Maker = Literal["script", "layer", "optimizer", "metric", "average", "other"]
@@ -223,11 +223,12 @@ def get_variable(
         hide_variables(context)
         return GraphTensor.unknown()
     request = Request(None, None, read_trainable(trainable), _read_collections(collections))
-    if isinstance(initializer, (Tensor, Sequence, Const)) and not is_none(initializer):
+    is_value = isinstance(initializer, (Tensor, Sequence, Const)) and not is_none(initializer)
+    if is_value and not as_items(shape):
         request = _starting_from(context, initializer, NONE, request)
         if not is_none(dtype) and read_dtype(dtype) != request.dtype:
             request = request._replace(dtype=None)
-    elif not is_none(shape):
+    elif not is_value and not is_none(shape):
         scope = current_scope(context)
         # A scope that is not known may have another default.
         default = None if scope.inherits_unknown else "float32"
@@ -236,13 +237,13 @@ def get_variable(
     if not as_bool(validate_shape):
         request = request._replace(shape=None)
     elif current_scope(context).reuse.get() == "no":
-        if isinstance(initializer, (Tensor, Sequence)) and as_items(shape):
+        if is_value and as_items(shape):
             raise ShapeConflict("`get_variable` takes no `shape` when its initializer is itself a value")
         refuse_none(context, shape, "shape", static=True)
     return by_name(context, as_str(name) or unknown_name(), request)
 
 
-@method(f"{VARIABLE}.name", is_property=True)
+@model(f"{VARIABLE}.name", is_property=True)
 def variable_name(context: Context, variable: Variable) -> Value | str:
     # The releases give the weights of a cell different names.
     is_settled = variable.maker == "script" or runs_on(context, TF_1_15)

@@ -201,8 +201,10 @@ def sampled_loss(
         )
     if is_none(labels) and len(floats) == 1 and is_none(inputs):
         labels = second if floats[0] is first else first
-    count, _ = with_rank(as_tensor(labels).shape, 2, "the labels")
-    unify(rows, count, "the numbers of inputs and of labels")
+    # Only the sampler looks at the shape of the labels.
+    if is_none(options.get("sampled_values", counts[3] if len(counts) > 3 else NONE)):
+        count, _ = with_rank(as_tensor(labels).shape, 2, "the labels")
+        unify(rows, count, "the numbers of inputs and of labels")
     return GraphTensor(batch.dtype, (ANY,))
 
 

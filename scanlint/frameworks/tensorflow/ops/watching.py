@@ -14,6 +14,12 @@ from scanlint.tensors.shape import product
 from scanlint.values import NONE, Context, Sequence, as_items
 
 DIFFERENCES = frozenset((*tf("sub subtract squared_difference"), *members("__sub__", "__rsub__")))
+ADDITIVE = frozenset(
+    (
+        *tf("add sub subtract neg negative identity"),
+        *members("__add__", "__radd__", "__sub__", "__rsub__", "__neg__"),
+    )
+)
 TOTALS = frozenset(tf("reduce_sum reduce_mean reduce_max nn.l2_loss norm"))
 ENTRYWISE = frozenset(
     (
@@ -77,14 +83,19 @@ def _watch_difference(context: Context, difference: GraphTensor) -> None:
 
 
 def _differences_in(total: Tensor) -> tuple[Tensor, ...]:
-    seen: dict[Tensor, None] = {}
-    pending = list(total.inputs)
+    """The mean of plain differences is the same over all pairs, so those count only behind another op."""
+    seen: dict[tuple[Tensor, bool], None] = {}
+    pending = [(operand, total.operation == "reduce_mean") for operand in total.inputs]
     while pending:
-        tensor = pending.pop()
-        if tensor not in seen and tensor.op in ENTRYWISE and tensor.shape != ():
-            seen[tensor] = None
-            pending.extend(tensor.inputs)
-    return tuple(tensor for tensor in seen if tensor.op in DIFFERENCES)
+        tensor, is_linear = step = pending.pop()
+        if step not in seen and tensor.op in ENTRYWISE and tensor.shape != ():
+            seen[step] = None
+            pending.extend((operand, is_linear and tensor.op in ADDITIVE) for operand in tensor.inputs)
+    return tuple(
+        tensor
+        for tensor, is_linear in seen
+        if tensor.op in DIFFERENCES and (not is_linear or tensor.op not in ADDITIVE)
+    )
 
 
 def _watch_flattening(context: Context, result: GraphTensor) -> None:

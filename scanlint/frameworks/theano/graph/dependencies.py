@@ -17,6 +17,13 @@ if TYPE_CHECKING:
 
 # Ops that read only the shape of their operand.
 SHAPE_ONLY = frozenset({"shape", "size", "zeros_like", "ones_like", "identity_like"})
+INVERSES = {
+    "sub": ("add",),
+    "add": ("sub",),
+    "truediv": ("mul",),
+    "true_div": ("mul",),
+    "mul": ("truediv", "true_div"),
+}
 # Ops that return their very operand when they have nothing to do.
 MAY_PASS_ON = frozenset(
     {
@@ -139,6 +146,16 @@ def _is_times_zero(tensor: Tensor) -> bool:
     )
 
 
+def _after_cancelling(tensor: Tensor) -> Sequence[Tensor]:
+    """The optimizer makes `a` of `a + b - b` and of `a * b / b`, and never computes the inner op."""
+    inverses = INVERSES.get(tensor.operation.strip("_"), ())
+    if inverses and len(tensor.inputs) == 2:
+        inner, undone = tensor.inputs
+        if inner.operation.strip("_") in inverses and undone in inner.inputs:
+            return inner.inputs
+    return sources(tensor)
+
+
 def computed_for(
     roots: Iterable[Tensor], cuts: Container[Tensor] = (), barriers: Container[str] = ()
 ) -> set[Tensor]:
@@ -155,5 +172,5 @@ def computed_for(
         elif tensor not in found and tensor not in cuts:
             found.add(tensor)
             if tensor.operation not in barriers and not _is_times_zero(tensor):
-                pending.extend(tensor.reads() if isinstance(tensor, Gradient) else sources(tensor))
+                pending.extend(tensor.reads() if isinstance(tensor, Gradient) else _after_cancelling(tensor))
     return found

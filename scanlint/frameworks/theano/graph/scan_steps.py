@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import operator
+
 from scanlint.frameworks.theano.variable import ConstantVariable, Variable
 from scanlint.tensors.sizes import INTEGER_OPERATIONS
 from scanlint.values import Value, as_number
 
 # The depth to which `get_scalar_constant_value` looks.
 MAX_DEPTH = 10
-SYNONYMS = {"int_div": "floordiv", "floor_div": "floordiv", "truediv": "floordiv"}
+SYNONYMS = {"int_div": "floordiv", "floor_div": "floordiv", "truediv": "floordiv", "neq": "ne"}
+FOLDED = INTEGER_OPERATIONS | {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 KEEP_VALUE = ("cast", "astype", "alloc")
 
 
@@ -33,15 +36,18 @@ def _folded(value: Value, depth: int) -> int | None:
     operands = list(value.arguments.values())
     if name in KEEP_VALUE and operands:
         return _folded(operands[0], depth - 1)
+    if name == "switch" and len(operands) == 3:
+        choice = _folded(operands[0], depth - 1)
+        return None if choice is None else _folded(operands[1 if choice else 2], depth - 1)
     if name.startswith("__r"):
         name, operands = name.removeprefix("__r"), operands[::-1]
     name = SYNONYMS.get(name.strip("_"), name.strip("_"))
-    if name not in INTEGER_OPERATIONS or len(operands) != 2:
+    if name not in FOLDED or len(operands) != 2:
         return None
     left, right = (_folded(operand, depth - 1) for operand in operands)
     if left is None or right is None or (right == 0 and name in ("floordiv", "mod")):
         return None
-    return INTEGER_OPERATIONS[name](left, right)
+    return int(FOLDED[name](left, right))
 
 
 def _whole(number: float | None) -> int | None:
