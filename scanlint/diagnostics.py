@@ -65,6 +65,8 @@ class Diagnostic(NamedTuple):
     unless_called: tuple[str, int] | None = None
     # Whether the code may be right for another caller than the one that met the fault.
     depends_on_caller: bool = False
+    # Whether it was found without the program, which was taken to build a graph.
+    assumes_graphs: bool = False
 
 
 class FileResult(NamedTuple):
@@ -82,3 +84,5 @@ class FileResult(NamedTuple):
     breaks_on: tuple[str, ...] = ()
     # Functions of any file that its top level ran, as path, start and end.
     ran: tuple[tuple[str, int, int], ...] = ()
+    # The other files whose functions it runs eagerly, or has rewritten.
+    eager: tuple[str, ...] = ()

@@ -10,13 +10,16 @@ from scanlint.diagnostics import Annotation, Diagnostic, FileResult, Repair, Saf
 def merge(results: Sequence[FileResult]) -> list[Diagnostic]:
     asked = {result.path for result in results}
     called = {function for result in results for function in result.called}
+    eager = {path for result in results for path in result.eager}
     scripts: dict[str, list[tuple[str, int, int]]] = {}
     faults: dict[tuple[Span, str], list[tuple[str, Diagnostic]]] = {}
     for result in sorted(results, key=lambda result: result.path):
         for path, start, end in result.ran:
             scripts.setdefault(path, []).append((result.path, start, end))
         for diagnostic in result.diagnostics:
-            if diagnostic.unless_called not in called:
+            if diagnostic.unless_called not in called and not (
+                diagnostic.assumes_graphs and result.path in eager
+            ):
                 # Findings about a whole file share its first position, but are not the same fault.
                 detail = diagnostic.message if diagnostic.span.start == diagnostic.span.end else ""
                 faults.setdefault((diagnostic.span, diagnostic.rule + detail), []).append(

@@ -53,6 +53,7 @@ def judge(traced: Trace, rules: Sequence[Rule]) -> FileResult:
         traced.calls,
         tuple(sorted(breaks_on)),
         traced.ran,
+        traced.eager,
     )
 
 
@@ -115,4 +116,5 @@ def _diagnostic(traced: Trace, rule: Rule, event: Event, finding: Finding) -> Di
         tuple(dict.fromkeys(map(_span, callers))),
         (traced.source.path, event.entry.node.start) if finding.presumed and event.entry else None,
         depends_on_caller=not rule.everywhere and (event.entry is None or event.site.caller is not None),
+        assumes_graphs=not rule.everywhere and event.entry is not None,
     )

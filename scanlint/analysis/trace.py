@@ -7,6 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from scanlint.api import Event, Program
+from scanlint.events.common import GraphsAbandoned
 from scanlint.frameworks.registry import FRAMEWORKS
 from scanlint.frameworks.versions import Releases
 from scanlint.interpreter.entries import interpret, interpret_skipped
@@ -32,6 +33,7 @@ class Trace(NamedTuple):
     cut_short: int
     calls: tuple[tuple[str, int, int], ...]
     ran: tuple[tuple[str, int, int], ...]
+    eager: tuple[str, ...]
 
 
 def trace(source: Source, project: Project, targets: frozenset[str]) -> Trace:
@@ -45,7 +47,11 @@ def trace(source: Source, project: Project, targets: frozenset[str]) -> Trace:
     names = sorted({name for name, _ in seen if name.partition(".")[0] in FRAMEWORKS})
     calls = tuple((name, seen[name, True] + seen[name, False], seen[name, True]) for name in names)
     ran = sorted((home.path, node.start, node.end) for node, home in run.run_by_script.items())
+    used = run.sources_used - {source} if program.events_of(GraphsAbandoned) else ()
+    eager = tuple(sorted(other.path for other in used))
     assignments = run.assignments.copy()
     # Only what a target lacks is a fault wherever it is written.
     skipped = interpret_skipped(run) if targets else []
-    return Trace(source, program, skipped, assignments, tuple(called), run.cut_short, calls, tuple(ran))
+    return Trace(
+        source, program, skipped, assignments, tuple(called), run.cut_short, calls, tuple(ran), eager
+    )

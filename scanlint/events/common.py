@@ -39,3 +39,8 @@ class OpRefused(Event):
     arguments: dict[str, Value]
     operands: tuple[Tensor, ...]
     result: Tensor
+
+
+@dataclass(eq=False)
+class GraphsAbandoned(Event):
+    """The script runs eagerly or has its functions rewritten, so no fact about graphs holds in what it uses."""

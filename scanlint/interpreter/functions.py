@@ -119,6 +119,7 @@ def call(
     if not is_entry:
         run.entered_from.setdefault(node, set()).add(caller)
     run.entered.add(node)
+    run.sources_used.add(closure.source)
     if not run.doubtful or run.caught:
         run.judged.add(node)
     if closure.source is not run.source and not run.doubtful:

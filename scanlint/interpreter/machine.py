@@ -117,6 +117,8 @@ class Interpreter:
         # Functions that have run since this was last cleared.
         self.entered: set[nodes.Node] = set()
         self.foreign_functions: dict[nodes.Node, Source] = {}
+        # The files whose functions were run, or handed to code that may run them.
+        self.sources_used: set[Source] = set()
         self.run_by_script: dict[nodes.Node, Source] = {}
         self.models_used: set[str] = set()
         self.library_calls: dict[nodes.Node, tuple[str, bool]] = {}

@@ -43,7 +43,7 @@ def encode(record: Record) -> str:
 
 def decode(text: str) -> Record:
     result, suppressions, read, probed = json.loads(text)
-    path, diagnostics, called, cut_short, calls, breaks_on, ran = result
+    path, diagnostics, called, cut_short, calls, breaks_on, ran, eager = result
     return Record(
         FileResult(
             path,
@@ -53,6 +53,7 @@ def decode(text: str) -> Record:
             tuple(map(tuple, calls)),
             tuple(breaks_on),
             tuple(map(tuple, ran)),
+            tuple(eager),
         ),
         [Suppression(Span(*span), *rest) for span, *rest in suppressions],
         read,

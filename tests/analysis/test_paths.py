@@ -74,6 +74,32 @@ FOUND = {
 }
 
 SILENT = {
+    "a positional argument is always given": """
+        parser = argparse.ArgumentParser()
+        parser.add_argument('units', type=int, default=4)
+        wide + tf.ones([2, parser.parse_args().units])
+    """,
+    "the op of a loop's tensor is only looked at": """
+        made = []
+        def body(i):
+            made.append(i + 1)
+            return made[0]
+        tf.while_loop(lambda i: i < 3, body, [0])
+        print(made[0].op.name)
+    """,
+    "the script dates itself between making and reusing a cell": """
+        def model():
+            out = tf.nn.dynamic_rnn(tf.nn.rnn_cell.GRUCell(2), tf.ones([1, 2, 2]), dtype=tf.float32)[0]
+            return tf.batch_matmul(out, out)
+        model()
+        tf.get_variable_scope().reuse_variables()
+        model()
+    """,
+    "parameters that unseen code registers": """
+        import theano, theano.tensor as T
+        x = T.vector()
+        theano.function([x], T.concatenate([g.flatten() for g in T.grad(x.sum(), [])]))
+    """,
     "each branch fills a new list": """
         if maybe:
             parts = []

@@ -16,6 +16,8 @@ Predicate = abc.Callable[[Value], bool]
 
 
 def demand_value(demand: str, context: Context, self: Tensor, raises: str = "TypeError") -> Value:
+    if not is_symbolic(self):
+        return UNKNOWN
     result = follow(context, ValueDemanded(self, demand, raises))
     return UNKNOWN if demand in ("index", "iteration") else result
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import abc
 
+from scanlint.events.common import GraphsAbandoned
 from scanlint.frameworks.tensorflow.tensor import tf
 from scanlint.values import INSPECTED, Context, External, Value
 from scanlint.values.models import Keywords, constant, harmless, intercept
@@ -16,7 +17,12 @@ SWITCHES = {
     **dict.fromkeys(tf("disable_eager_execution disable_v2_behavior"), False),
 }
 # Without a switch, these mark code that is written for eager execution or is rewritten by AutoGraph.
-SIGNS = frozenset(tf("GradientTape function contrib.eager.defun contrib.eager.Variable autograph.convert"))
+SIGNS = frozenset(
+    tf(
+        "GradientTape function contrib.eager.defun contrib.eager.Variable autograph.convert autograph.to_graph "
+        "contrib.autograph.convert contrib.autograph.to_graph"
+    )
+)
 
 
 class Execution:
@@ -29,12 +35,11 @@ def _pass_over_eager_calls(
 ) -> Value | None:
     """Once execution is eager every call gives an unknown, so no tensor exists for a rule to misjudge."""
     execution = context.state(Execution)
-    if function.name in SWITCHES:
-        execution.eager = SWITCHES[function.name]
-        return INSPECTED
-    if execution.eager is None and function.name in SIGNS:
-        execution.eager = True
-    if not execution.eager:
+    if function.name in SWITCHES or (execution.eager is None and function.name in SIGNS):
+        execution.eager = SWITCHES.get(function.name, True)
+        if execution.eager:
+            context.emit(GraphsAbandoned())
+    elif not execution.eager:
         return None
     context.forget(*arguments, *keywords.values())
     return INSPECTED

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections import abc
+from functools import partial
 
 from scanlint.events.tf_ops import NoneMadeInteger
 from scanlint.frameworks.tensorflow.static_shape import (
@@ -113,16 +114,16 @@ def _register_arithmetic(name: str, compute: abc.Callable[[int, int], int]) -> N
         result = computed(compute, first, second)
         return INSPECTED if (result.size or 0) < 0 else Dimension(result)
 
-    def combine(self: Dimension, other: Value, reflected: bool) -> Value:
+    def combine(reflected: bool, self: Dimension, other: Value) -> Value:
         if isinstance(other, Tensor):
             return NOT_IMPLEMENTED
         if not isinstance(other, (Const, Dimension)):
             return INSPECTED
         return apply(static_dim(other), self.dim) if reflected else apply(self.dim, static_dim(other))
 
-    model(f"{DIMENSION}.__{name}__")(lambda self, other: combine(self, other, False))
+    model(f"{DIMENSION}.__{name}__")(partial(combine, False))
     if name != "truediv":
-        model(f"{DIMENSION}.__r{name}__")(lambda self, other: combine(self, other, True))
+        model(f"{DIMENSION}.__r{name}__")(partial(combine, True))
 
 
 def _register_comparison(name: str) -> None:

@@ -79,6 +79,8 @@ def add_argument(run: Interpreter, parser: Value, /, *names: Value, **options: V
         default = default if named in ("string", "choice") else run.call(convert, [default])
     # An option without a default is there to be given.
     given = is_none(default) or as_bool(options.get("required", FALSE)) is not False
+    # A positional argument is required, whatever its default, unless `nargs` says otherwise.
+    given |= not flag.startswith("-") and as_str(options.get("nargs", NONE)) not in ("?", "*")
     destination = options.get("dest") or Const(flag.lstrip("-").replace("-", "_"))
     mutation.set_entry(
         run, parser.defaults, destination, UNKNOWN if given else flag_default(default, flag, run.site)

@@ -48,6 +48,8 @@ class Variable(GraphTensor):
     maker: Maker = "script"
     # Its key among the graph's named variables.
     full_name = UNNAMED
+    # What was known of the release when it got that name: whether it is 1.15.
+    is_modern: bool | None = None
     # The count of disturbances when it was made, and whether an unseen `with` may have put it in another scope.
     disturbances = 0
     in_unseen_block = False
@@ -104,13 +106,18 @@ def hide_variables(context: Context) -> None:
 def surely_absent(context: Context, graph: Graph, name: str, maker: Maker) -> bool:
     if UNNAMED in name or name in graph.named_variables or not graph.fully_seen(context):
         return False
-    last = name.rpartition("/")[2]
+    last, is_dated = name.rpartition("/")[2], runs_on(context, TF_1_15) is False
     for other, variable in graph.named_variables.slots.items():
         ending = other.rpartition("/")[2]
         if UNNAMED in other and (ending == last or UNNAMED in ending):
             return False
         # The releases give the weights of a cell different names.
-        if maker == "script" and variable and variable.maker == "layer" and runs_on(context, TF_1_15) is None:
+        if (
+            variable
+            and variable.maker == "layer"
+            and variable.is_modern is None
+            and (maker == "script" or is_dated)
+        ):
             return False
     return True
 
@@ -140,7 +147,7 @@ def by_name(context: Context, name: str, request: Request) -> GraphTensor:
         # Its neighbours are missing for the same reason.
         hide_variables(context)
     variable = create(context, request, identified=reuse == "no" or (absent and reuse != "yes"))
-    variable.full_name = name
+    variable.full_name, variable.is_modern = name, runs_on(context, TF_1_15)
     graph.named_variables.set(context, name, variable)
     return variable
 

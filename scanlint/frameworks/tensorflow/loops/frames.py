@@ -13,6 +13,7 @@ from scanlint.values.models import Keywords, intercept
 
 # These need only the static shape, and with that the op is never connected to its operand.
 SHAPE_OPS = frozenset(f"tensorflow.{name}" for name in ("shape", "size", "rank", "zeros_like", "ones_like"))
+ONLY_LOOKING = SHAPE_OPS | {"tensorflow.Tensor.op"}
 
 
 class Frames:
@@ -44,7 +45,7 @@ def _place(context: Context, tensor: GraphTensor) -> None:
     for operand in tensor.inputs:
         home = frame_of(operand)
         if home is not None and home is not frame and home.loop is not None and not home.loop.holds(frame):
-            stays = "tensorflow.Variable" not in operand.type_names and tensor.op not in SHAPE_OPS
+            stays = "tensorflow.Variable" not in operand.type_names and tensor.op not in ONLY_LOOKING
             if stays and not home.loop.porous:
                 context.emit(LoopTensorUsed(operand, home.loop))
     while frame is not None:

@@ -75,7 +75,8 @@ def _gradients(
         )
     )
     if isinstance(wrt, Sequence):
-        return Sequence(wrt.kind, Variable.unknown() if listed is None else gradients)
+        # Nobody differentiates by nothing: an empty list was filled by code that is not followed.
+        return Sequence(wrt.kind, gradients if listed else Variable.unknown())
     return gradients[0] if isinstance(wrt, Variable) else UNKNOWN
 
 
