@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def parse(text: str, is_one_unit: bool = True) -> nodes.Module:
-    """Python compiles a file as one unit, and a notebook cell by cell."""
+    """Python compiles a file as one unit, and IPython a cell statement by statement."""
     try:
         with headroom():
             from scanlint.source.lower import lower
@@ -26,7 +26,7 @@ def parse(text: str, is_one_unit: bool = True) -> nodes.Module:
 def fault_in(text: str) -> SourceError | None:
     try:
         if not compiles(text):
-            parse(text)
+            parse(text, is_one_unit=False)
     except SourceError as error:
         return error
     return None

@@ -64,6 +64,10 @@ def test_each_broken_cell_is_named_and_the_others_are_read():
     assert {"a", "e", "last"} <= set(names(source).split())
 
 
+def test_a_future_import_may_stand_anywhere_in_a_cell():
+    assert read("%matplotlib inline\nimport os\nfrom __future__ import division").cell_errors == []
+
+
 def test_cells_are_compiled_apart():
     source = read("print 'a'", "from __future__ import division", "await b")
     assert (source.cell_errors, names(source)) == ([], "print b")
