@@ -295,7 +295,8 @@ def clip(x: Variable, a_min: Variable, a_max: Variable) -> Variable:
 
 @op("theano.tensor.fill")
 def fill(a: Variable, b: Variable) -> Variable:
-    return Variable(b.dtype, broadcast_flagged(a.shape, b.shape and unsized(b.shape)))
+    shape = a.shape and unsized(a.shape) if a.uniform and b.shape else a.shape
+    return Variable(b.dtype, broadcast_flagged(shape, b.shape and unsized(b.shape)))
 
 
 alias("theano.tensor.switch", "theano.tensor.where")

@@ -16,6 +16,7 @@ from scanlint.frameworks.theano.variable import (
     op,
     with_method,
 )
+from scanlint.frameworks.versions import THEANO_1_0
 from scanlint.tensors import ANY, Dim, Shape, ShapeConflict, Tensor, describe_shape
 from scanlint.tensors.indexing import (
     WHOLE,
@@ -110,6 +111,9 @@ def _subscripted(context: Context, shape: Shape, indices: list[Index]) -> Shape:
     others = [index for index in indices if index is not arrays[0]]
     if all(isinstance(index, SliceValue) and is_whole(index) for index in others):
         # This is `take`. With more than a vector of indices it ends in a reshape, which may lose flags.
+        if len(indices) > len(shape) > indices.index(arrays[0]):
+            message = f"{len(indices)} indices are too many for shape {describe_shape(shape)}"
+            raise ShapeConflict(message, versions=THEANO_1_0)
         result = indexed(shape, indices)
         if len(arrays[0].shape) == 1:
             return result

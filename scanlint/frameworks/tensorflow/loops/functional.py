@@ -135,6 +135,7 @@ def map_fn(
         if isinstance(result, GraphTensor):
             if wanted and result.dtype not in (None, wanted):
                 _refuse_dtype(loop, path, wanted, value, declared)
+                result.dtype = None
             else:
                 result.dtype = wanted or result.dtype
             if as_bool(infer_shape) is not True:

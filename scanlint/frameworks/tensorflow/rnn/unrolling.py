@@ -187,7 +187,16 @@ def bidirectional_dynamic_rnn(
         )
 
     results = _both_ways(context, scope, run(cell_fw, initial_state_fw), run(cell_bw, initial_state_bw))
+    if not is_none(sequence_length):
+        # Reversing the inputs takes the size of the batch from the lengths.
+        for node in (node for backward in results[2:] for node in nest.flat(backward)):
+            if isinstance(node, GraphTensor) and not _is_open_vector(sequence_length):
+                node.may_be_refined()
     return pair(pair(*results[::2]), pair(*results[1::2]))
+
+
+def _is_open_vector(lengths: Value) -> bool:
+    return isinstance(lengths, GraphTensor) and size_at(lengths, 0).open
 
 
 @model("tensorflow.nn.static_bidirectional_rnn", "tensorflow.nn.bidirectional_rnn")
