@@ -29,3 +29,11 @@ def test_each_model_is_exercised(request):
         if not unused:
             break
     assert not unused, " ".join(sorted(unused))
+
+
+def test_no_model_trips_over_a_wrong_receiver():
+    lines = ["import numpy, tensorflow, theano, unseen"]
+    for name in all_models():
+        owner, _, member = name.rpartition(".")
+        lines.append(f"class Own({owner}): pass\nOwn().{member}(), Own().{member}(1), {name}(unseen.a, 1)")
+    assert trace_text("\n".join(lines)).models_used

@@ -68,7 +68,12 @@ MISTAKES = [
         "",
         ", sampled_values=([0], tf.ones([3, 1]), [1.0])",
     ),
-    ("shape-mismatch", f"odd = {HIDDEN} + tf.ones([4])\ns.run({{}}, {{{{unranked: rows}}}})", "odd", "w"),
+    (
+        "shape-mismatch",
+        "odd = tf.nn.conv2d_transpose(maps, kernel, [2, 9, 9, 5], [1, 1, 1, 1], 'SAME')\ns.run({})",
+        "odd",
+        "w",
+    ),
     ("shape-mismatch", "tf.get_variable('flag', [2], initializer={})", "True", "None"),
     ("shape-mismatch", "tf.nn.nce_loss(x, y, tf.ones([3{}], tf.int64), x, 1, 4)", "", ", 1"),
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import inspect
 import pkgutil
+import re
 from collections import abc
 from functools import cached_property
 from types import ModuleType
@@ -69,17 +70,18 @@ class Model:
         )
 
     @cached_property
-    def _receiver(self) -> str:
-        """The class that its first parameter is annotated with."""
+    def _receivers(self) -> frozenset[str]:
+        """The names in its first parameter's annotation."""
         parameters = list(inspect.signature(self.function).parameters.values())
         first = next((each.annotation for each in parameters[self.signature.takes_context :]), Value)
-        name = getattr(first, "__name__", str(first))
-        return name if name.isidentifier() and first is not inspect.Parameter.empty else "Value"
+        if first is inspect.Parameter.empty:
+            return frozenset()
+        return frozenset(re.findall(r"\w+", getattr(first, "__name__", str(first))))
 
     @property
     def takes_any_receiver(self) -> bool:
         """Whether, as a method, it can be given an object of a project's subclass."""
-        return self._receiver == "Value"
+        return "Value" in self._receivers
 
     def fits(self, count: int, keywords: Keywords) -> bool:
         shape = (count, *keywords)
@@ -98,14 +100,14 @@ class Model:
         if not self.fits(len(arguments), keywords):
             return None
         # `np.ndarray.tolist(x)` can pass anything as `self`.
-        if self._receiver != "Value" and not (arguments and _is_a(arguments[0], self._receiver)):
+        if arguments and self._receivers and not _is_one_of(arguments[0], self._receivers):
             return None
         result = self.run(context, arguments, keywords)
         return result if isinstance(result, Value) else lift(result, context.site)
 
 
-def _is_a(value: Value, class_name: str) -> bool:
-    return any(kind.__name__ == class_name for kind in type(value).__mro__)
+def _is_one_of(value: Value, class_names: frozenset[str]) -> bool:
+    return "Value" in class_names or any(kind.__name__ in class_names for kind in type(value).__mro__)
 
 
 class Library:
