@@ -18,6 +18,7 @@ from benchmarks.packages import HERE, STORE, unpacked
 # The other linters get an environment of their own, because their requirements clash with ours.
 TOOLS = STORE / "linters/bin"
 UPGRADER = Path(os.environ.get("SCANLINT_FRAMEWORKS", HERE.parent / ".frameworks")) / "py37/bin/tf_upgrade_v2"
+LINTERS = ("flake8~=7.5.0", "pylint~=4.2.2", "fixit~=2.2.1")
 HOOK_LINES = 300
 
 SCANLINT = [Path(sys.executable).parent / "scanlint", "--jobs", "2", "--format", "concise"]
@@ -128,7 +129,7 @@ PARTS = {"tree": time_tree, "hook": time_hook, "growth": time_growth, "corpus": 
 def main(parts: tuple[str, ...]) -> None:
     if not (TOOLS / "fixit").exists():
         subprocess.run([sys.executable, "-m", "venv", TOOLS.parent], check=True)
-        subprocess.run([TOOLS / "pip", "install", "--quiet", "flake8", "pylint", "fixit"], check=True)
+        subprocess.run([TOOLS / "pip", "install", "--quiet", *LINTERS], check=True)
     click.echo("| Work | Time | Largest process | Speed against |\n|---|---|---|---|")
     for part in parts or PARTS:
         with tempfile.TemporaryDirectory() as scratch:

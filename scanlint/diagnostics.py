@@ -65,7 +65,7 @@ class Diagnostic(NamedTuple):
     unless_called: tuple[str, int] | None = None
     # Whether the code may be right for another caller than the one that met the fault.
     depends_on_caller: bool = False
-    # Whether it was found without the program, which was taken to build a graph.
+    # Whether it was found without the program, and holds only if that builds a graph.
     assumes_graphs: bool = False
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from scanlint.analysis.trace import Trace
-from scanlint.api import Event, Finding, Note, Rule, Site
+from scanlint.api import Event, Finding, Note, OpRefused, Rule, Site
 from scanlint.diagnostics import Annotation, Diagnostic, FileResult, Repair, Replacement, Severity, Span
 
 # A handler for any of these may be meant for the fault, since releases differ in what they raise.
@@ -116,5 +116,5 @@ def _diagnostic(traced: Trace, rule: Rule, event: Event, finding: Finding) -> Di
         tuple(dict.fromkeys(map(_span, callers))),
         (traced.source.path, event.entry.node.start) if finding.presumed and event.entry else None,
         depends_on_caller=not rule.everywhere and (event.entry is None or event.site.caller is not None),
-        assumes_graphs=not rule.everywhere and event.entry is not None,
+        assumes_graphs=event.entry is not None and not rule.everywhere and not isinstance(event, OpRefused),
     )

@@ -118,7 +118,8 @@ class Run:
         name = shown_path(baseline)
         tell([f"Recorded {counted(len(accepted), 'finding')} in {name}."])
         if self._options.get("baseline") != baseline:
-            tell([f'To use it, pass --baseline or put `baseline = "{name}"` in scanlint.toml.'])
+            settings_file = shown_path(self._configuration.run.path or os.path.abspath("scanlint.toml"))
+            tell([f'To use it, pass --baseline or put `baseline = "{name}"` in {settings_file}.'])
         left = [finding for finding in linted.findings if finding.rule == "internal-error"]
         return linted._replace(findings=left, baselined=len(accepted))
 

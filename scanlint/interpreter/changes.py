@@ -32,19 +32,17 @@ def by_construction(function: Function) -> frozenset[str]:
     return _union(member.node for member in (function, *members) if isinstance(member, Function))
 
 
-def used_in_construction(family: Iterable[Class]) -> set[str]:
-    """The attributes that `__init__` names, in any branch, and that the methods among those name in turn."""
+def used_in_construction(family: Iterable[Class]) -> set[nodes.Node]:
+    """The methods that `__init__` names in any branch, and those that they name."""
     methods: dict[str, list[nodes.Function]] = {}
     for base in dict.fromkeys(base for kind in family for base in kind.mro if isinstance(base, Class)):
         for node in _functions(base.node.body):
             methods.setdefault(nodes.mangled(node.name, base.node.name), []).append(node)
-    used: set[str] = set()
-    pending = methods.pop("__init__", [])
-    while pending:
-        for name in pending.pop().scope.members - used:
-            used.add(name)
-            pending += methods.pop(name, ())
-    return used
+    used = methods.pop("__init__", [])
+    for node in used:
+        for name in list(methods) if "*" in node.scope.members else node.scope.members:
+            used += methods.pop(name, ())
+    return set(used)
 
 
 def by_functions(tree: nodes.Module) -> frozenset[str]:

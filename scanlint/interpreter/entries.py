@@ -109,13 +109,13 @@ def _enter_unreached(run: Interpreter, start: int, changed: frozenset[str]) -> N
                 _forget_variables(run, frame, frame.scope.changes)
                 frame = frame.parent
             receiver: Value = UNKNOWN
-            early: set[str] = set()
+            early: set[nodes.Node] = set()
             if isinstance(owner, Class):
                 receiver = _make_receiver(run, subclasses[owner], owner, waiting[0], changed)
                 if any(function.node not in run.judged for function in waiting):
-                    early = changes.used_in_construction(subclasses[owner])
+                    early = run.entered | changes.used_in_construction(subclasses[owner])
             for function in sorted(waiting, key=lambda function: function.node.name.startswith("_")):
-                is_early = nodes.mangled(function.node.name, owner.node.name) in early
+                is_early = function.node in early
                 _enter_function(run, function, _half_made(run, receiver) if is_early else receiver, changed)
             _enter_unreached(run, start, changed)
 

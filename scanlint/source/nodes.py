@@ -43,7 +43,7 @@ class Scope:
     # global or nonlocal, `name[i] = v` and `name.append(v)` (any mutating list, dict or set method);
     # `.attr` for `x.attr = v`, `x.attr += v`, `x.attr[i] = v` and `x.attr.append(v)`.
     changes: frozenset[str]
-    # The attributes of `self` that are named here or in a nested scope.
+    # The attributes of `self` that are named here or in a nested scope; `*` if `getattr` may name any.
     members: frozenset[str]
     is_generator: bool
 

@@ -49,6 +49,14 @@ class ScopeFacts:
         elif isinstance(container, nodes.Attribute):
             self.changes.add("." + container.name)
 
+    def look_up(self, arguments: nodes.Block) -> None:
+        """Note a call of `getattr`."""
+        match arguments:
+            case (nodes.Name(id="self"), nodes.Constant(value=str(name)), *_):
+                self.members.add(name)
+            case (nodes.Name(id="self"), *_):
+                self.members.add("*")
+
     def close(self) -> nodes.Scope:
         declared = self.declared_global | self.declared_nonlocal
         written = self.assigned | self.imported

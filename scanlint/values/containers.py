@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -17,7 +17,7 @@ MAX_ITEMS = 512
 # Containers can hold themselves.
 MAX_JOIN_DEPTH = 4
 # A loop makes many, and the older ones are out of use.
-MAX_STAND_INS = 16
+MAX_ALIASES = 64
 
 Kind = Literal["list", "tuple", "set"]
 
@@ -36,24 +36,37 @@ class RecordType(Value):
 class Container(Store):
     """After a branch, a new container stands for either of two. A change to one may then be one to another."""
 
-    __slots__ = ("originals", "stand_ins")
+    __slots__ = ("originals", "settle", "stand_ins")
     originals: tuple[Container, ...]
     stand_ins: tuple[Container, ...]
+    settle: Callable[[Store], None] | None
+
+    def await_merge(self, settle: Callable[[Store], None] | None) -> None:
+        self.settle = settle
+
+    def settled(self) -> dict[Any, Any]:
+        """Its slots, after any meeting of paths that is under way."""
+        if self.settle is not None:
+            self.settle(self)
+        return self.slots
 
     def stand_for(self, *originals: Container) -> None:
         self.originals = originals
         for original in originals:
-            original.stand_ins = (*original.stand_ins[-MAX_STAND_INS:], self)
+            original.stand_ins = (*original.stand_ins[-MAX_ALIASES:], self)
 
     def aliases(self) -> list[Container]:
-        """The others that may be the same object."""
+        """The others that may be the same object, nearest first."""
         found = {self: None}
         for links in (attrgetter("originals"), attrgetter("stand_ins")):
             pending = list(found)
+            limit = len(found) + MAX_ALIASES
             for container in pending:
                 fresh = [other for other in links(container) if other not in found]
                 found.update(dict.fromkeys(fresh))
                 pending += fresh
+                if len(found) > limit:
+                    break
         return list(found)[1:]
 
 
@@ -61,7 +74,6 @@ class Sequence(Container):
     """Its one slot holds the items, or, when their number is unknown, a value true of each."""
 
     __slots__ = ("kind", "origin", "record")
-    merge_rank = 0
 
     def __init__(
         self,
@@ -76,6 +88,7 @@ class Sequence(Container):
         self.origin = origin
         self.record = record
         self.originals = self.stand_ins = ()
+        self.settle = None
 
     def __repr__(self) -> str:
         return f"{self.kind}({self.slots[0]!r})"
@@ -96,7 +109,9 @@ class Sequence(Container):
     def join(self, other: Value, depth: int = 0) -> Value:
         if type(other) is not Sequence or other.kind != self.kind or other.record is not self.record:
             return UNKNOWN
-        joined = Sequence(self.kind, _join_content(self.slots[0], other.slots[0], depth), record=self.record)
+        joined = Sequence(
+            self.kind, _join_content(self.settled()[0], other.settled()[0], depth), record=self.record
+        )
         if self.kind != "tuple":
             joined.stand_for(self, other)
         return joined
@@ -160,7 +175,6 @@ class Mapping(Container):
     """A dict. Each slot maps `key_of(key)` to the pair of key and value."""
 
     __slots__ = ("has_default", "origin")
-    merge_rank = 1
 
     def __init__(
         self, pairs: Iterable[tuple[Value, Value]] = (), complete: bool = True, origin: Site | None = None
@@ -175,6 +189,7 @@ class Mapping(Container):
         super().__init__(slots)
         self.origin = origin
         self.originals = self.stand_ins = ()
+        self.settle = None
         # A `defaultdict`: reading a missing key adds it.
         self.has_default = False
 
@@ -206,7 +221,7 @@ class Mapping(Container):
         joined = Mapping()
         joined.stand_for(self, other)
         joined.has_default = self.has_default or other.has_default
-        for key in self.slots | other.slots:
+        for key in self.settled() | other.settled():
             joined.slots[key] = self.merge(
                 key, self.slots.get(key, ABSENT), other.slots.get(key, ABSENT), depth
             )

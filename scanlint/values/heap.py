@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -22,8 +23,6 @@ class Store(Value):
     """A value with slots, which are written only through `Heap.write`."""
 
     __slots__ = ("born", "slots")
-    # Joining two containers reads them, so where paths meet they are settled before what holds them.
-    merge_rank = 2
 
     def __init__(self, slots: dict[Any, Any]) -> None:
         self.slots = slots
@@ -32,6 +31,9 @@ class Store(Value):
     def merge(self, key: Hashable, first: Any, second: Any) -> Any:
         """The slot after two paths meet. Either side may be `ABSENT`, but not both."""
         return join(first, second)
+
+    def await_merge(self, settle: Callable[[Store], None] | None) -> None:
+        """Paths are meeting. A store whose `join` reads its slots must first call `settle` on itself."""
 
 
 class Cell(Store, Generic[T]):
@@ -67,9 +69,8 @@ class Mark:
         self.time = time
 
 
-Place = tuple[Store, Hashable]
 # What one path wrote since a mark, and the time when it ended.
-Changes = tuple[dict[Place, Any], int]
+Changes = tuple[dict[tuple[Store, Hashable], Any], int]
 
 
 class Heap:
@@ -117,22 +118,28 @@ class Heap:
 
         With `forked`, each path ran alone from that mark, so it shares no newer object with the others.
         """
-        shared: dict[Place, Any] = {}
+        shared: dict[Store, dict[Hashable, Any]] = {}
         for written, _ in paths:
-            for place, content in written.items():
-                if len(paths) == 1 or (forked is not None and place[0].born > forked.time):
-                    self.write(place[0], place[1], content)
-                elif place not in shared:
-                    shared[place] = content
-        for place in sorted(shared, key=_merge_rank) if shared else ():
-            (store, key), content = place, shared[place]
-            before, first = store.slots.get(key, ABSENT), content
+            for (store, key), content in written.items():
+                if len(paths) == 1 or (forked is not None and store.born > forked.time):
+                    self.write(store, key, content)
+                elif store in shared:
+                    shared[store].setdefault(key, content)
+                else:
+                    shared[store] = {key: content}
+        if shared:
+            settle = partial(self._settle, paths, shared)
+            for store in shared:
+                store.await_merge(settle)
+            for store in list(shared):
+                settle(store)
+
+    def _settle(self, paths: list[Changes], shared: dict[Store, dict[Hashable, Any]], store: Store) -> None:
+        store.await_merge(None)
+        for key, first in shared.pop(store, {}).items():
+            before, content = store.slots.get(key, ABSENT), first
             for written, ended in paths:
-                theirs = written.get(place, before)
+                theirs = written.get((store, key), before)
                 if theirs is not first and theirs is not content and ended > store.born:
                     content = store.merge(key, content, theirs)
             self.write(store, key, content)
-
-
-def _merge_rank(place: Place) -> int:
-    return place[0].merge_rank

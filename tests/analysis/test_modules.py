@@ -118,3 +118,11 @@ def test_a_function_that_a_script_runs_eagerly_builds_no_graph(tmp_path, use):
     write(tmp_path, {"library.py": library, "main.py": f"{HEAD}import library\n{use}"})
     assert [found.rule for found in lint_paths([tmp_path / "library.py"])] == ["tensor-as-bool"]
     assert lint_paths([tmp_path / "library.py", tmp_path / "main.py"]) == []
+
+
+def test_an_op_refuses_its_operands_in_eager_code_too(tmp_path):
+    library = HEAD + "def log(): pass\ndef model():\n    return tf.ones([2]) + tf.ones([3])"
+    script = f"{HEAD}import library\ntf.enable_eager_execution()\nlibrary.log()"
+    write(tmp_path, {"library.py": library, "main.py": script})
+    found = lint_paths([tmp_path / "library.py", tmp_path / "main.py"])
+    assert [each.rule for each in found] == ["shape-mismatch"]

@@ -74,6 +74,37 @@ FOUND = {
 }
 
 SILENT = {
+    "each branch changes and stores an older list": """
+        first, second, box = [3], [3], [None]
+        if maybe:
+            box[0] = first
+            first.append(4)
+        else:
+            box[0] = second
+            second.append(5)
+        tf.ones(box[0])[0, 0]
+    """,
+    "a method that __init__ reaches by way of a function": """
+        def deepen(model):
+            return model.deeper()
+        class Model(object):
+            def __init__(self, x):
+                self.h = narrow
+                if x.ndim == 2:
+                    deepen(self)
+                self.h = wide
+            def deeper(self):
+                return self.h + narrow
+    """,
+    "a method that __init__ may pick by name": """
+        class Model(object):
+            def __init__(self, kind):
+                self.h = narrow
+                getattr(self, 'head_' + kind)()
+                self.h = wide
+            def head_deep(self):
+                return self.h + narrow
+    """,
     "a positional argument is always given": """
         parser = argparse.ArgumentParser()
         parser.add_argument('units', type=int, default=4)

@@ -101,6 +101,8 @@ class Expressions(Bindings):
                 self.scope.change(function.value)
         elif keywords and type(function) is nodes.Name and function.id == "print":
             self.print_with_keywords = start
+        elif type(function) is nodes.Name and function.id == "getattr":
+            self.scope.look_up(arguments)
         return nodes.Call(start, self.close(")"), function, arguments, keywords)
 
     def arguments(self, written: Sequence[cst.Arg]) -> tuple[nodes.Block, tuple[nodes.Keyword, ...]]:
