@@ -51,11 +51,9 @@ class ScopeFacts:
 
     def look_up(self, arguments: nodes.Block) -> None:
         """Note a call of `getattr`."""
-        match arguments:
-            case (nodes.Name(id="self"), nodes.Constant(value=str(name)), *_):
-                self.members.add(name)
-            case (nodes.Name(id="self"), *_):
-                self.members.add("*")
+        if len(arguments) > 1 and isinstance(arguments[0], nodes.Name) and arguments[0].id == "self":
+            name = arguments[1]
+            self.members.add(str(name.value) if isinstance(name, nodes.Constant) else "*")
 
     def close(self) -> nodes.Scope:
         declared = self.declared_global | self.declared_nonlocal
