@@ -64,12 +64,17 @@ def evaluate_call(run: Interpreter, node: nodes.Call) -> Value:
         _count(run, node, owner, function)
     if type(function) is Either or not isinstance(function, (Unknown, External)):
         return call(run, function, arguments)
+    result = _call_foreign(run, written, owner, function, arguments)
+    return INSPECTED if isinstance(result, Unknown) and _asks_for_kind(written, arguments) else result
+
+
+def _call_foreign(
+    run: Interpreter, written: nodes.Node, owner: Value | None, function: Value, arguments: Arguments
+) -> Value:
+    """Call something that is unknown, or is a library's."""
     for argument in arguments.positional:
         if type(argument) is Function or type(argument) is Partial:
             _expect_errors(written, argument)
-    if _asks_for_kind(written, arguments):
-        answer = call(run, function, arguments)
-        return INSPECTED if isinstance(answer, Unknown) else answer
     if function is not INERT and isinstance(function, Unknown) and owner is not None:
         name = nodes.last_name(written)
         if type(owner) is Const or (

@@ -74,6 +74,16 @@ FOUND = {
 }
 
 SILENT = {
+    "an unseen method is named like a question": """
+        class Model(unseen.Base):
+            def __init__(self):
+                self.h = wide
+            def rebuild(self):
+                self.h = narrow
+        model = Model()
+        model.issue(1)
+        model.h + narrow
+    """,
     "each branch changes and stores an older list": """
         first, second, box = [3], [3], [None]
         if maybe:
