@@ -66,7 +66,7 @@ def direct_operands(at: Site, op: str, arguments: dict[str, Value]) -> list[tupl
 def _call_operands(
     at: Site, function: nodes.Node, op: str, arguments: dict[str, Value]
 ) -> list[tuple[Value, Site]]:
-    written = function.name if isinstance(function, nodes.Attribute) else getattr(function, "id", "?")
+    written = nodes.last_name(function) or "?"
     # Some other function, such as a layer, may have built the op. `mul` is an old name of `multiply`.
     if not op.rpartition(".")[2].startswith(written):
         return []

@@ -35,8 +35,9 @@ def execute_class(run: Interpreter, node: nodes.Class) -> bool:
     finally:
         run.frame = outer
         run.classes.pop()
-    for name in [name for name in kind.frame.slots if name[:2] == "__" != name[-2:]]:
-        run.heap.write(kind.frame, nodes.mangled(name, node.name), kind.frame.slots[name])
+    for name, member in list(kind.frame.slots.items()):
+        if (private := nodes.mangled(name, node.name)) != name:
+            run.heap.write(kind.frame, private, member)
     if any(isinstance(base, External) and base.name.startswith("enum.") for base in bases):
         forgetting.forget_constants(run, kind.frame)
     value: Value = kind

@@ -48,8 +48,7 @@ def fork(run: Interpreter, paths: Sequence[Path], doubts: Sequence[bool]) -> boo
     survivors: list[Changes] = []
     # What a surviving path still rests on, because a path inside it left early.
     lasting, lasting_doubt = conditions, doubtful
-    for index, path in enumerate(paths):
-        doubt = doubts[index]
+    for path, doubt in zip(paths, doubts, strict=True):
         run.conditions, run.doubtful = (*conditions, clock()), doubtful or doubt
         taken = run.exits_taken
         try:
@@ -210,5 +209,5 @@ class Exits:
 
     @property
     def value(self) -> Value:
-        result = self.values[0] if len(self.values) == 1 else reduce(join, self.values)
+        result = reduce(join, self.values)
         return INSPECTED if result in (UNKNOWN, NUMBER) and self.guarded else result

@@ -360,8 +360,10 @@ class Module(Node):
 
 def mangled(name: str, class_name: str) -> str:
     """How Python stores a name that is written in a class: `__x` in `A` is `_A__x`."""
+    if not name.startswith("__") or name.endswith("__"):
+        return name
     owner = class_name.lstrip("_")
-    return f"_{owner}{name}" if owner and name.startswith("__") and not name.endswith("__") else name
+    return f"_{owner}{name}" if owner else name
 
 
 def last_name(written: Node) -> str:

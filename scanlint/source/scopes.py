@@ -32,9 +32,6 @@ class ScopeFacts:
         self.is_generator = False
         self.open_loops = 0
 
-    def mangled(self, attribute: str) -> str:
-        return nodes.mangled(attribute, self.class_name)
-
     def bind(self, name: str) -> None:
         if self.open_loops or name in self.assigned:
             self.rebound.add(name)

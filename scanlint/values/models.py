@@ -32,6 +32,8 @@ class Signature(NamedTuple):
     annotations: dict[str, str]
     required: tuple[str, ...]
     any_keyword: bool
+    # The names in the first parameter's annotation.
+    receivers: frozenset[str]
 
     def fits(self, count: int, keywords: Keywords) -> bool:
         if count > len(self.positional) and "*" not in self.annotations:
@@ -67,21 +69,13 @@ class Model:
             annotations,
             tuple(p.name for p in named if p.default is p.empty),
             any(p.kind is p.VAR_KEYWORD for p in parameters),
+            _names_in(parameters[0].annotation if parameters else Value),
         )
-
-    @cached_property
-    def _receivers(self) -> frozenset[str]:
-        """The names in its first parameter's annotation."""
-        parameters = list(inspect.signature(self.function).parameters.values())
-        first = next((each.annotation for each in parameters[self.signature.takes_context :]), Value)
-        if first is inspect.Parameter.empty:
-            return frozenset()
-        return frozenset(re.findall(r"\w+", getattr(first, "__name__", str(first))))
 
     @property
     def takes_any_receiver(self) -> bool:
         """Whether, as a method, it can be given an object of a project's subclass."""
-        return "Value" in self._receivers
+        return "Value" in self.signature.receivers
 
     def fits(self, count: int, keywords: Keywords) -> bool:
         shape = (count, *keywords)
@@ -100,10 +94,17 @@ class Model:
         if not self.fits(len(arguments), keywords):
             return None
         # `np.ndarray.tolist(x)` can pass anything as `self`.
-        if arguments and self._receivers and not _is_one_of(arguments[0], self._receivers):
+        receivers = self.signature.receivers
+        if arguments and receivers and not _is_one_of(arguments[0], receivers):
             return None
         result = self.run(context, arguments, keywords)
         return result if isinstance(result, Value) else lift(result, context.site)
+
+
+def _names_in(annotation: object) -> frozenset[str]:
+    if annotation is inspect.Parameter.empty:
+        return frozenset()
+    return frozenset(re.findall(r"\w+", getattr(annotation, "__name__", str(annotation))))
 
 
 def _is_one_of(value: Value, class_names: frozenset[str]) -> bool:

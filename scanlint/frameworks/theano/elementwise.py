@@ -17,7 +17,7 @@ from scanlint.frameworks.theano.flags import (
     unsized,
 )
 from scanlint.frameworks.theano.sizes import combined_flag
-from scanlint.frameworks.theano.variable import METHOD, ConstantVariable, Variable, op, with_method
+from scanlint.frameworks.theano.variable import METHOD, Variable, has_zero, op, with_method
 from scanlint.frameworks.versions import THEANO_1_0, runs_on
 from scanlint.tensors import ANY, Shape
 from scanlint.tensors.shape import differ
@@ -113,9 +113,7 @@ def _stays_uniform(*operands: Variable) -> bool:
 def arithmetic(operation: str, x: Variable, y: Variable) -> Variable:
     result = Variable(common_dtype(x, y), common_shape(x, y, folds=operation not in ("maximum", "minimum")))
     result.uniform = _stays_uniform(x, y)
-    is_times_zero = operation == "mul" and any(
-        isinstance(v, ConstantVariable) and v.number == 0 for v in (x, y)
-    )
+    is_times_zero = operation == "mul" and has_zero((x, y))
     if is_times_zero or (x is y and operation in ("sub", "truediv", "floordiv", "xor")):
         result.uniform = result.borrowed = True
     # On 0.8, a bitwise op may give the scalar in place of a uniform result.
@@ -248,6 +246,7 @@ def negative(x: Variable) -> Variable:
 
 @op("theano.tensor.isnan", "theano.tensor.isinf")
 def is_special(context: Context, a: Variable) -> Variable:
+    # A comparison of `a` with itself would count as a constant.
     return compare(context, a, like(a)) if is_float(a.dtype) else Variable(None, None)
 
 

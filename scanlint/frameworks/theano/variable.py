@@ -144,6 +144,10 @@ class ConstantVariable(Variable):
     number: int | float | None = None
 
 
+def has_zero(factors: abc.Iterable[Tensor]) -> bool:
+    return any(isinstance(factor, ConstantVariable) and factor.number == 0 for factor in factors)
+
+
 def python_dtype(context: Context, number: int | float) -> str | None:
     """The dtype that Theano gives a Python number."""
     if isinstance(number, bool) or setting(context, "cast_policy", "custom") != "custom":

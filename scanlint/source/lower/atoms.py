@@ -41,7 +41,7 @@ class Atoms(Cursor, ABC):
         end = self.offset - len(dotted) - 1
         for name in dotted.split("."):
             end += len(name) + 1
-            name = intern(self.scope.mangled(name) if name[:2] == "__" else name)
+            name = intern(nodes.mangled(name, self.scope.class_name))
             if type(value) is nodes.Name and value.id == "self":
                 self.scope.members.add(name)
             value = nodes.Attribute(start, end, value, name)

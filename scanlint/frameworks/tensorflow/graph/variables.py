@@ -48,8 +48,8 @@ class Variable(GraphTensor):
     maker: Maker = "script"
     # Its key among the graph's named variables.
     full_name = UNNAMED
-    # What was known of the release when it got that name: whether it is 1.15.
-    is_modern: bool | None = None
+    # Whether the release was still open when it got that name.
+    is_undated = True
     # The count of disturbances when it was made, and whether an unseen `with` may have put it in another scope.
     disturbances = 0
     in_unseen_block = False
@@ -112,12 +112,7 @@ def surely_absent(context: Context, graph: Graph, name: str, maker: Maker) -> bo
         if UNNAMED in other and (ending == last or UNNAMED in ending):
             return False
         # The releases give the weights of a cell different names.
-        if (
-            variable
-            and variable.maker == "layer"
-            and variable.is_modern is None
-            and (maker == "script" or is_dated)
-        ):
+        if variable and variable.maker == "layer" and variable.is_undated and (maker == "script" or is_dated):
             return False
     return True
 
@@ -147,7 +142,7 @@ def by_name(context: Context, name: str, request: Request) -> GraphTensor:
         # Its neighbours are missing for the same reason.
         hide_variables(context)
     variable = create(context, request, identified=reuse == "no" or (absent and reuse != "yes"))
-    variable.full_name, variable.is_modern = name, runs_on(context, TF_1_15)
+    variable.full_name, variable.is_undated = name, runs_on(context, TF_1_15) is None
     graph.named_variables.set(context, name, variable)
     return variable
 

@@ -187,10 +187,10 @@ def bidirectional_dynamic_rnn(
         )
 
     results = _both_ways(context, scope, run(cell_fw, initial_state_fw), run(cell_bw, initial_state_bw))
-    if not is_none(sequence_length):
+    if not is_none(sequence_length) and not _is_open_vector(sequence_length):
         # Reversing the inputs takes the size of the batch from the lengths.
         for node in (node for backward in results[2:] for node in nest.flat(backward)):
-            if isinstance(node, GraphTensor) and not _is_open_vector(sequence_length):
+            if isinstance(node, GraphTensor):
                 node.may_be_refined()
     return pair(pair(*results[::2]), pair(*results[1::2]))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from scanlint.frameworks.theano.graph.fitting import type_gap
 from scanlint.frameworks.theano.graph.nodes import Gradient, LoopOutput, StepArgument, perhaps
-from scanlint.frameworks.theano.variable import ConstantVariable, FreeVariable, SharedVariable
+from scanlint.frameworks.theano.variable import FreeVariable, SharedVariable, has_zero
 from scanlint.tensors.graph import Reach, reach
 from scanlint.values import as_number
 
@@ -141,9 +141,7 @@ def flow(
 
 def _is_times_zero(tensor: Tensor) -> bool:
     """The optimizer puts zeros in the place of such a product, as of a penalty whose weight is 0."""
-    return tensor.operation in ("mul", "__mul__", "__rmul__") and any(
-        isinstance(factor, ConstantVariable) and factor.number == 0 for factor in tensor.inputs
-    )
+    return tensor.operation in ("mul", "__mul__", "__rmul__") and has_zero(tensor.inputs)
 
 
 def _after_cancelling(tensor: Tensor) -> Sequence[Tensor]:
